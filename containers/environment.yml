@@ -44,6 +44,7 @@ dependencies:
       - pillow==13.0.0
       - plotly==7.3.0
       - pyarrow==27.0.0
+      - pybigtools==0.3.0
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pyfaidx==0.9.5
