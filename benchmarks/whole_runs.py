@@ -36,7 +36,7 @@ def run_pipeline(sheet, name):
 
 def show_overhead(card, cost, tasks):
     start_up = min(
-        measure([sys.executable, "-c", "import hicdelta.tools._inputs, typer"]).seconds for _ in range(3)
+        measure([sys.executable, "-c", "import hicdelta.api.inputs, typer"]).seconds for _ in range(3)
     )
     capacity = CORES * cost.seconds
     card.show(

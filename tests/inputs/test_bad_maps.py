@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hicdelta.api.inputs import open_inputs
 from hicdelta.errors import InputError
 from hicdelta.io.maps import open_map
-from hicdelta.tools._inputs import open_inputs
 from tests.inputs import writers
 from tests.inputs.writers import FORMATS, random_map
 

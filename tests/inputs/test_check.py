@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hicdelta.api.inputs import open_inputs
 from hicdelta.errors import InputError
 from hicdelta.io.sheet import read_sheet
 from hicdelta.planning.design import Comparison, make_design
 from hicdelta.planning.problems import Problems
-from hicdelta.tools._inputs import open_inputs
 from tests.inputs import writers
 from tests.inputs.writers import Truth, random_map
 

@@ -2,11 +2,11 @@ import cooler
 import numpy as np
 import pytest
 
+from hicdelta.api.inputs import open_inputs
 from hicdelta.contacts.sequences import minor_sequences
 from hicdelta.errors import InputError
 from hicdelta.io.maps import open_map
 from hicdelta.io.maps.shared import choose_chromosomes
-from hicdelta.tools._inputs import open_inputs
 from tests.inputs import writers
 from tests.inputs.writers import random_map
 

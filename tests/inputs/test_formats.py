@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hicdelta.api.inputs import open_inputs
 from hicdelta.io.maps import columns, cool, dense, open_map, spool
-from hicdelta.tools._inputs import open_inputs
 from tests.inputs import writers
 from tests.inputs.writers import CHROMOSOME_FORMATS, FORMATS, Truth, random_map
 

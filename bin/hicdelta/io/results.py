@@ -8,10 +8,21 @@ import pandas as pd
 
 from hicdelta.errors import InputError
 from hicdelta.io.files import input_file, output_file
+from hicdelta.results import Table
 
 # A spreadsheet would run such a cell as a formula. Bare signs, as in a strand or an SV type, are harmless.
 FORMULA = re.compile(r"[=+\-@\t\r](?![+\-]*$)")
 TEXT_COLUMNS = ("chrom", "name", "sample", "sample1", "sample2", "condition", "cell", "reason", "subtype")
+
+
+def write_result(declared: Table, table: pd.DataFrame, path: Path) -> None:
+    """Writes a result in the form that its declaration gives."""
+    write_table(table[declared.arranged(table.columns)], path, header=declared.header)
+
+
+def read_result(declared: Table, path: Path) -> pd.DataFrame:
+    """Reads what `write_result` wrote."""
+    return read_table(path, declared.required)
 
 
 def write_table(table: pd.DataFrame, path: Path, *, header: bool = True, exact: bool = False) -> None:

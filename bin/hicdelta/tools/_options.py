@@ -1,15 +1,38 @@
 """Options that several tools share, so that each has one name and one meaning."""
 
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hicdelta.contacts.resolution import from_units
 
+if TYPE_CHECKING:
+    from hicdelta.api.step import Result
 
-def new_app() -> typer.Typer:
-    return typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+class Question(StrEnum):
+    """The groups of `hicdelta --help`, in their order."""
+
+    START = "Start here"
+    REPLICATES = "Do my replicates agree?"
+    FEATURES = "Where are the compartments, TADs and loops?"
+    CHANGES = "Which of them changed, and how?"
+    MEANING = "What do the changes go with?"
+    STRUCTURE = "What does it look like in 3D?"
+    CELLS = "How do single cells differ?"
+    VIEWS = "Figures, tracks and the report"
+    INTERNAL = "Used by the pipeline"
+
+
+def new_app(question: Question = Question.INTERNAL) -> typer.Typer:
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_help_panel=question)
+
+
+def deliver(result: "Result", destination: Path) -> None:
+    """Every tool ends here, with its --outdir or its --output."""
+    result.write(destination)
 
 
 def base_pairs(text: str | int) -> int:

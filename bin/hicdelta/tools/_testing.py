@@ -1,23 +1,10 @@
 """The options of the tools that test TADs."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-
-class Method(StrEnum):
-    counts = "counts"
-    diffdomain = "diffdomain"
-
-
-class Adjustment(StrEnum):
-    bh = "bh"
-    by = "by"
-    holm = "holm"
-    hommel = "hommel"
-    bonferroni = "bonferroni"
-
+from hicdelta.differential import Adjustment, Method
 
 TestMethod = Annotated[Method, typer.Option(help="Our test of counts, or DiffDomain as published.")]
 Adjust = Annotated[Adjustment, typer.Option(case_sensitive=False, help="Adjustment for multiple tests.")]

@@ -39,6 +39,7 @@ def assess(
 
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.association.groups import chromosome_keys
     from hicdelta.contacts.genome import canonical, parse_region, spelled_as
     from hicdelta.errors import InputError, NotComputable
@@ -48,7 +49,6 @@ def assess(
     from hicdelta.structure import assessment, imaging
     from hicdelta.structure.libraries import gather
     from hicdelta.structure.neighbours import neighbour_table
-    from hicdelta.tools._inputs import open_inputs
 
     if not (contact_map or compare or distances or tracing):
         raise InputError(

@@ -23,10 +23,10 @@ def compartments(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.compartments.tables import Result, chromosome_results, genome_tables
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
-    from hicdelta.tools._inputs import open_inputs
 
     inputs = open_inputs(maps, chromosomes)
     size = resolution or inputs.compartment_resolution()

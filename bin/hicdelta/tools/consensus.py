@@ -25,6 +25,7 @@ def consensus(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.pooling import pooled
     from hicdelta.domains.consensus import consensus_tads, matched_tads
     from hicdelta.domains.spans import NO_SPANS, tad_table
@@ -32,7 +33,6 @@ def consensus(
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
     from hicdelta.tools._domains import too_coarse
-    from hicdelta.tools._inputs import open_inputs
 
     if len(maps) < 2:
         raise InputError("A consensus needs two or more maps", "For one map, use `hicdelta tads`")

@@ -36,11 +36,11 @@ def diffcomp(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.compartments.differential import compare_chromosome, with_calls
     from hicdelta.differential.design import Design
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
-    from hicdelta.tools._inputs import open_inputs
 
     design = Design([0] * len(reference) + [1] * len(target), block or ())
     inputs = open_inputs([*reference, *target], chromosomes)

@@ -24,12 +24,12 @@ def difference(
     """
     import pandas as pd
 
+    from hicdelta.api.comparing import Comparer, possible_method
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.genome import parse_region
     from hicdelta.differential.design import Design
     from hicdelta.errors import InputError, NotComputable
     from hicdelta.io.results import write_table
-    from hicdelta.tools._comparing import Comparer, possible_method
-    from hicdelta.tools._inputs import open_inputs
 
     design = Design([0] * len(reference) + [1] * len(target), block or ())
     inputs = open_inputs(reference + target)

@@ -42,14 +42,14 @@ def difftad(
     """
     import pandas as pd
 
+    from hicdelta.api.comparing import Comparer, possible_method
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.genome import in_genome_order
     from hicdelta.differential.calls import call
     from hicdelta.differential.design import Design
     from hicdelta.io.intervals import read_intervals
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
-    from hicdelta.tools._comparing import Comparer, possible_method
-    from hicdelta.tools._inputs import open_inputs
     from hicdelta.tools._parts import as_part
 
     if reference and target and not (maps or condition):

@@ -34,6 +34,8 @@ def distances(
 
     import pandas as pd
 
+    from hicdelta.api.comparing import Comparer, possible_method
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.differential.calls import call
     from hicdelta.differential.design import Design
     from hicdelta.differential.distances import distance_table, sampled_chromosomes
@@ -42,8 +44,6 @@ def distances(
     from hicdelta.io.maps import ContactMap
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
-    from hicdelta.tools._comparing import Comparer, possible_method
-    from hicdelta.tools._inputs import open_inputs
 
     if len(maps) < 2:
         raise InputError("One map has nothing to differ from", "Give two or more")

@@ -25,6 +25,7 @@ def pileup(
     """
     import numpy as np
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.association.groups import SPAN, chromosome_keys, tested_tads
     from hicdelta.association.pileup import PIXELS, pileup_groups, pileup_table, window_sums
     from hicdelta.contacts.comparable import agreeing_beyond_tads
@@ -33,7 +34,6 @@ def pileup(
     from hicdelta.io.intervals import read_intervals
     from hicdelta.io.results import read_table, write_table
     from hicdelta.parallel import thread_stream
-    from hicdelta.tools._inputs import open_inputs
 
     inputs = open_inputs([reference, target], chromosomes)
     size = resolution or inputs.tad_resolution()

@@ -10,7 +10,7 @@ from hicdelta.tools._options import Output, Resolution, length_option, new_app
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hicdelta.tools._inputs import Inputs
+    from hicdelta.api.inputs import Inputs
 
 app = new_app()
 FORMATS = ("svg", "pdf", "png")
@@ -88,7 +88,7 @@ def plot(
 
 
 def _of_maps(paths: list[Path]) -> Sources:
-    from hicdelta.tools._inputs import open_inputs
+    from hicdelta.api.inputs import open_inputs
 
     inputs = open_inputs(paths)
     return Sources(inputs, [each.name for each in inputs.maps], [None] * len(paths), {})
@@ -96,8 +96,8 @@ def _of_maps(paths: list[Path]) -> Sources:
 
 def _of_run(folder: Path, contrast: str | None) -> Sources:
     """A contrast's two groups or, in a run without contrasts, all groups."""
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.io.results_folder import ResultsFolder
-    from hicdelta.tools._inputs import open_inputs
 
     files = ResultsFolder(folder)
     names = {group.id: group.name for group in files.plan.groups}

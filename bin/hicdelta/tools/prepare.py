@@ -26,6 +26,7 @@ def prepare(
 
     Example: hicdelta prepare rep1.cool rep2.hic --resolution 25kb -o merged.mcool
     """
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.matrix import Contacts, coarsen
     from hicdelta.contacts.resolution import source_resolution
     from hicdelta.errors import InputError
@@ -33,7 +34,6 @@ def prepare(
     from hicdelta.io.maps.base import weights_for
     from hicdelta.io.maps.write import write_map
     from hicdelta.parallel import thread_stream
-    from hicdelta.tools._inputs import open_inputs
 
     inputs = open_inputs(maps, chromosomes, genome=read_chromsizes(chromsizes) if chromsizes else None)
     kept = {chrom: inputs.chromsizes[chrom] for chrom in inputs.chromosomes}

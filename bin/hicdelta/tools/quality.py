@@ -17,10 +17,10 @@ def quality(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
     from hicdelta.quality import library, pca
-    from hicdelta.tools._inputs import open_inputs
 
     inputs = open_inputs(maps, chromosomes)
     size = resolution or inputs.compartment_resolution()

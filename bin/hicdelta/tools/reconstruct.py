@@ -44,6 +44,7 @@ def reconstruct(
     import numpy as np
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.arrays import Floats
     from hicdelta.compartments.tracks import mean_signal
     from hicdelta.contacts.genome import chromosome_rng, parse_region
@@ -57,7 +58,6 @@ def reconstruct(
     from hicdelta.structure import reconstruction
     from hicdelta.structure.libraries import gather
     from hicdelta.structure.model import COORDINATE_COLUMNS
-    from hicdelta.tools._inputs import open_inputs
 
     if weighted and method not in ("mds", "nmds"):
         raise InputError(

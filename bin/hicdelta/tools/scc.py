@@ -28,6 +28,7 @@ def scc(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.arrays import Floats
     from hicdelta.contacts.matrix import band
     from hicdelta.errors import InputError
@@ -35,7 +36,6 @@ def scc(
     from hicdelta.parallel import parallel_map
     from hicdelta.replicates.agreement import agreement
     from hicdelta.replicates.scc import advised_smoothing, chromosome_scc, overall_scc, pair_table, smooth
-    from hicdelta.tools._inputs import open_inputs
 
     if condition and len(condition) != len(maps):
         raise InputError(f"{len(maps)} maps have {len(condition)} conditions", "Give one --condition a map")

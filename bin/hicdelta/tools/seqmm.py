@@ -33,12 +33,12 @@ def seqmm(
 
     Example: hicdelta seqmm imr90.mcool --chromosomes chr22 --outdir seqmm
     """
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.compartments.multiscale import MAX_POINTS, Settings, analyse, joined, rigidity_contacts
     from hicdelta.compartments.seqmm import PAPER_BAND
     from hicdelta.io.models import read_points
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
-    from hicdelta.tools._inputs import open_inputs
 
     if structure and not contact_map:
         points = read_points(structure)

@@ -44,6 +44,7 @@ def simulate(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.balance import balancing_weights
     from hicdelta.contacts.genome import chromosome_rng, select
     from hicdelta.contacts.matrix import Contacts
@@ -54,7 +55,6 @@ def simulate(
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
     from hicdelta.simulate.study import Settings, Study, simulated_study, thinned_study
-    from hicdelta.tools._inputs import open_inputs
 
     settings = Settings(replicates, tuple(map(str, change or Change)), share, size, variation, switched)
     if source:

@@ -21,12 +21,12 @@ def stationary(
     import numpy as np
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.matrix import band
     from hicdelta.io.results import write_table
     from hicdelta.parallel import parallel_map
     from hicdelta.replicates.scc import advised_smoothing, chromosome_scc, pair_table, smooth
     from hicdelta.structure.stationary import correlations, stationary_table
-    from hicdelta.tools._inputs import open_inputs
 
     inputs = open_inputs(maps, chromosomes)
     names, size = [each.name for each in inputs.maps], resolution or inputs.structure_resolution()

@@ -35,6 +35,7 @@ def superpose(
     """
     import pandas as pd
 
+    from hicdelta.api.inputs import open_inputs
     from hicdelta.contacts.genome import canonical, chromosome_rng, spelled_as
     from hicdelta.contacts.resolution import in_units
     from hicdelta.errors import InputError, NotComputable
@@ -42,7 +43,6 @@ def superpose(
     from hicdelta.io.results import read_table, write_table
     from hicdelta.parallel import parallel_map
     from hicdelta.structure import changes
-    from hicdelta.tools._inputs import open_inputs
 
     inputs = open_inputs([*reference, *target], chromosomes)
     size, holds_counts = resolution or inputs.tad_resolution(), all(each.holds_counts for each in inputs.maps)

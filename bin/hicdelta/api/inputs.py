@@ -1,15 +1,26 @@
-"""Opens a tool's maps and settles what its shared options leave open."""
+"""Opens a step's maps, and settles the chromosomes and bin sizes that its arguments leave open."""
 
+import copy
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import TYPE_CHECKING, Union
 
+from hicdelta.api.arguments import Chromosomes, File, as_list, with_commas
+from hicdelta.api.replicates import MergedMap
 from hicdelta.contacts import resolution as bin_sizes
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.errors import InputError
-from hicdelta.io.maps import ContactMap, open_map, shared_chromsizes
+from hicdelta.io import maps as map_files
+from hicdelta.io.maps import ContactMap, shared_chromsizes
+
+if TYPE_CHECKING:
+    from cooler import Cooler
+
+OneMap = Union[File, "Cooler", ContactMap]
+Map = OneMap | Iterable[OneMap]  # a list stands for the sum of its replicates
+Maps = OneMap | Iterable[Map] | Mapping[str, Map]  # the keys of a dict name its maps
 
 MIN_BINS = 3  # on the longest chromosome
 
@@ -19,6 +30,10 @@ class Inputs:
     maps: list[ContactMap]
     chromsizes: dict[str, int]  # all that the maps share, so that defaults are the same in every shard
     chromosomes: list[str]  # those to work on
+
+    @property
+    def names(self) -> list[str]:
+        return [contact_map.name for contact_map in self.maps]
 
     @property
     def _stored(self) -> bin_sizes.Stored:
@@ -60,19 +75,48 @@ class Inputs:
         return size
 
 
+def open_map(source: Map) -> ContactMap:
+    """A map of any format, from a path, a `Cooler`, an opened map, or a list of replicates to sum.
+
+    It has `chromsizes` and `resolutions`. `read(chrom, resolution)` gives one chromosome: its sparse `counts`
+    (the upper triangle) and its balancing `weights` (NaN for a masked bin).
+    """
+    if isinstance(source, ContactMap):
+        return copy.copy(source)  # steps rename their maps
+    if isinstance(source, str | os.PathLike):
+        return map_files.open_map(os.fspath(source))
+    if hasattr(source, "uri"):  # a Cooler; its library is slow to load just to ask
+        return map_files.open_map(source.uri.removesuffix("::/"))
+    if not isinstance(source, Iterable):
+        raise InputError(f"{source!r} is not a map", "Give a path, a Cooler, or a list of them")
+    replicates = open_inputs(source)
+    if len(replicates.maps) == 1:
+        return replicates.maps[0]
+    return MergedMap(replicates.maps, replicates.chromsizes)
+
+
 def open_inputs(
-    paths: Sequence[Path],
-    chromosomes: str | None = None,
-    shard: str = "1/1",
-    genome: Chromsizes | None = None,
+    sources: Maps, chromosomes: Chromosomes = None, shard: str = "1/1", genome: Chromsizes | None = None
 ) -> Inputs:
-    """A `genome` settles the chromosomes, in place of the maps themselves."""
-    maps = [open_map(path) for path in paths]
-    chromsizes = dict(genome) if genome else shared_chromsizes(maps, chromosomes)
+    """Opens maps of one genome, each with a name of its own.
+
+    `shard` is I/N, for the I-th of N groups of chromosomes. A `genome` settles the chromosomes, in place of
+    the maps themselves.
+    """
+    if isinstance(sources, Mapping):
+        maps = [open_map(source) for source in sources.values()]
+        for contact_map, name in zip(maps, sources, strict=True):
+            contact_map.name = str(name)
+    else:
+        maps = [open_map(source) for source in as_list(sources)]
+    if not maps:
+        raise InputError("No map is given", "Give at least one")
+    wanted = with_commas(chromosomes)
+    chromsizes = dict(genome) if genome else shared_chromsizes(maps, wanted)
     for contact_map in maps:
         contact_map.take_lengths(chromsizes)
     _name_apart(maps)
-    return Inputs(maps, chromsizes, select(chromsizes, chromosomes, shard))
+    return Inputs(maps, chromsizes, select(chromsizes, wanted, shard))
 
 
 def _name_apart(maps: Sequence[ContactMap]) -> None:

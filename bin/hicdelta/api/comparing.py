@@ -1,25 +1,24 @@
 """Reads a chromosome in the form that each test of TADs takes."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
-import typer
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.pooling import pooled
-from hicdelta.differential import counts, diffdomain
+from hicdelta.differential import Method, counts, diffdomain
 from hicdelta.differential.design import Design
 from hicdelta.errors import InputError
 from hicdelta.io.maps import ContactMap
-from hicdelta.tools._testing import Method
 
 
 def possible_method(method: Method, maps: Sequence[ContactMap]) -> Method:
     normalised = [each.name for each in maps if not each.holds_counts]
     if method is Method.counts and normalised:
-        typer.echo(f"{normalised[0]} holds no raw counts, so TADs are tested as in DiffDomain.", err=True)
+        print(f"{normalised[0]} holds no raw counts, so TADs are tested as in DiffDomain.", file=sys.stderr)
         return Method.diffdomain
     return method
 

@@ -1,0 +1,67 @@
+"""TADs, genes, peaks and earlier results, given as files or as data frames."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import pandas as pd
+
+from hicdelta.api.arguments import File
+from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
+from hicdelta.errors import InputError
+from hicdelta.io.intervals import read_intervals, read_track
+from hicdelta.io.results import read_table
+
+TableSource = File | pd.DataFrame
+PLACE = ["chrom", "start", "end"]
+
+
+def described(source: TableSource) -> str:
+    """For messages."""
+    return "the data frame" if isinstance(source, pd.DataFrame) else str(source)
+
+
+def as_table(source: TableSource, needed: Collection[str] = ()) -> pd.DataFrame:
+    """A result table with the `needed` columns. It is a copy, so free to be changed."""
+    if not isinstance(source, pd.DataFrame):
+        return read_table(Path(source), needed)
+    if missing := [name for name in needed if name not in source]:
+        raise InputError(
+            f"The data frame has no column {', '.join(missing)}", f"Give one with {', '.join(needed)}"
+        )
+    return source.reset_index(drop=True).copy()
+
+
+def as_intervals(source: TableSource, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
+    """Columns chrom, start, end and name (NA where there is none), spelled as in `chromsizes`."""
+    if not isinstance(source, pd.DataFrame):
+        return read_intervals(Path(source), chromsizes)
+    table = _placed(source, chromsizes).reindex(columns=[*PLACE, "name"])
+    return table.assign(name=table["name"].astype("str").where(table["name"].notna()))
+
+
+def as_track(source: TableSource, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
+    """Columns chrom, start, end and value. In a frame with no `value`, it is the only other column."""
+    if not isinstance(source, pd.DataFrame):
+        return read_track(Path(source), chromsizes)
+    table = _placed(source, chromsizes)
+    others = ["value"] if "value" in table else table.columns.drop(PLACE)
+    if len(others) != 1 or not pd.api.types.is_numeric_dtype(table[others[0]]):
+        raise InputError("The data frame is not one track", "Give chrom, start, end and a numeric value")
+    return table[PLACE].assign(value=table[others[0]].astype(float))
+
+
+def _placed(frame: pd.DataFrame, chromsizes: Chromsizes | None) -> pd.DataFrame:
+    table = as_table(frame, PLACE)
+    start, end = (pd.to_numeric(table[name], errors="coerce").astype(float) for name in ("start", "end"))
+    is_sound = table["chrom"].notna() & (start >= 0) & (start <= end) & (start % 1 == 0) & (end % 1 == 0)
+    if not is_sound.all():
+        raise InputError(
+            f"Row {frame.index[is_sound.argmin()]} of the data frame is no interval",
+            "Give a chromosome and two whole positions, the start before the end",
+        )
+    known = spelled_as(chromsizes or {})
+    names = table["chrom"].astype("str").str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+    spelling = {name: known.get(canonical(name), name) for name in names.unique()}
+    return table.assign(
+        chrom=names.map(spelling).astype("str"), start=start.astype("int64"), end=end.astype("int64")
+    )

@@ -1,0 +1,123 @@
+"""The TADs of one map."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Seed, Threads, base_pairs
+from hicdelta.api.inputs import Map, open_inputs
+from hicdelta.api.step import TableResult, step
+from hicdelta.contacts.genome import parse_region
+from hicdelta.contacts.resolution import COARSEST_TAD_BIN, in_units
+from hicdelta.domains import TadMethod
+from hicdelta.domains.callers import BAND_BP, Settings, call_domains
+from hicdelta.domains.insulation import MIN_WINDOW_BINS, default_window
+from hicdelta.errors import InputError
+from hicdelta.io.results import write_result
+from hicdelta.parallel import parallel_map
+from hicdelta.results.domains import BOUNDARIES, INSULATION, TADS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+WIDEST_BINS = 2000
+
+
+class Tads(TableResult):
+    """A data frame with the chrom, start, end and name of each TAD."""
+
+    level: pd.Series  # of each TAD: 1 is outermost, and 2 lies directly inside it
+    boundaries: pd.DataFrame
+    insulation: pd.DataFrame
+    sample: str  # the map's name, which starts the files' names
+    chromsizes: dict[str, int]
+
+    def write(self, outdir: File) -> None:
+        """Writes <sample>.tads.bed, <sample>.boundaries.tsv and <sample>.insulation.bedGraph."""
+        spans = self.assign(level=self.level)
+        for declared, table in ((TADS, spans), (BOUNDARIES, self.boundaries), (INSULATION, self.insulation)):
+            write_result(declared, table, declared.inside(Path(outdir), group=self.sample))
+
+    def draw(self, region: str | None = None) -> "Figure":
+        """TADs as triangles above the insulation score, in a region or on the first chromosome."""
+        from hicdelta.api.drawing import MB, new_figure
+
+        chrom, start, end = parse_region(region or next(iter(self.chromsizes)), self.chromsizes)
+        figure, (above, below) = new_figure(rows=2, size=(9, 4), sharex=True)
+        shown = self[(self["chrom"] == chrom) & (self["end"] > start) & (self["start"] < end)]
+        for left, right in shown[["start", "end"]].to_numpy() / MB:
+            above.plot([left, (left + right) / 2, right], [0, right - left, 0], color="C0", linewidth=1)
+        track = self.insulation[self.insulation["chrom"] == chrom].set_index("start")["value"]
+        size = self.settings["resolution"]
+        track = track.reindex(range(start // size * size, end, size))  # so that gaps break the line
+        below.plot((track.index + size / 2) / MB, track, color="black", linewidth=1)
+        above.set(title=self.sample, ylabel="TAD size (Mb)")
+        below.set(xlim=(start / MB, end / MB), xlabel=f"{chrom} (Mb)", ylabel="Insulation (log2)")
+        return figure
+
+
+@step
+def tads(
+    contact_map: Map,
+    *,
+    method: TadMethod = "nested",
+    window: Length | None = None,
+    band: Length | None = None,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+    seed: Seed = 0,
+) -> Tads:
+    """Calls TADs and their boundaries, and computes the insulation score. docs/tads.md has the methods.
+
+    Args:
+        contact_map: One map, or a list of replicates, which are summed.
+        method: Our nested TADs, Type-2 SeqMM, or Chen's recursive Fiedler splitting.
+        window: Of the insulation score. By default 10 bins, but at most 500 kb.
+        band: The longest contact that seqmm and chen use. By default 2 Mb.
+        resolution: The bin size. By default the finest of 10 to 50 kb that the depth fills.
+    """
+    inputs = open_inputs([contact_map], chromosomes)
+    (source,) = inputs.maps
+    size = base_pairs(resolution) or inputs.tad_resolution()
+    window_bins = _in_bins("--window", window, size, MIN_WINDOW_BINS) or default_window(size)
+    band_bins = _in_bins("--band", band, size, 1) or BAND_BP // size
+    settings = Settings(method, window_bins, band_bins, seed)
+
+    found = parallel_map(
+        lambda chrom: call_domains(source.read(chrom, size), settings), inputs.chromosomes, threads
+    )
+    spans = pd.concat([each.tads for each in found], ignore_index=True)
+    used = {"method": method, "resolution": size, "window": window_bins * size}
+    if method != "nested":
+        used |= {"band": band_bins * size, "seed": seed}
+    return Tads(
+        spans.drop(columns="level"),
+        level=spans["level"],
+        boundaries=pd.concat([each.boundaries for each in found], ignore_index=True),
+        insulation=pd.concat([each.insulation for each in found], ignore_index=True),
+        sample=source.name,
+        chromsizes={chrom: inputs.chromsizes[chrom] for chrom in inputs.chromosomes},
+        settings=used,
+        notes=[_why_none(size)] if spans.empty else [],
+    )
+
+
+def _in_bins(option: str, length: Length | None, size: int, fewest: int) -> int | None:
+    if length is None:
+        return None
+    length = base_pairs(length)
+    if not fewest * size <= length <= WIDEST_BINS * size:
+        raise InputError(
+            f"{option} {in_units(length)} does not suit bins of {in_units(size)}",
+            f"Give from {in_units(fewest * size)} to {in_units(WIDEST_BINS * size)}",
+        )
+    return round(length / size)
+
+
+def _why_none(size: int) -> str:
+    if size > COARSEST_TAD_BIN:
+        coarsest = in_units(COARSEST_TAD_BIN)
+        return f"No TADs are called in bins of {in_units(size)}: they need {coarsest} or finer."
+    return "No TAD stands out of the noise. A coarser --resolution may show some."

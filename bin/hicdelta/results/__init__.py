@@ -1,0 +1,8 @@
+"""Each result table, declared once: its path in a results folder, its columns, their types and meanings.
+
+Every module here declares the tables of one area, and is found by itself. Nothing here opens a file.
+"""
+
+from hicdelta.results.table import CHROM, END, PLACE, REASON, START, Column, Table, all_tables
+
+__all__ = ["CHROM", "END", "PLACE", "REASON", "START", "Column", "Table", "all_tables"]

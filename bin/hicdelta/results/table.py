@@ -1,0 +1,73 @@
+"""What a declaration holds."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+
+@dataclass(frozen=True)
+class Column:
+    """`kind` is str, int, float or bool, and any may be NA. A name such as {sample}.variance is a family."""
+
+    name: str
+    kind: type
+    meaning: str
+    optional: bool = False  # only with some methods or inputs, or absent from older folders
+
+    @property
+    def is_family(self) -> bool:
+        return "{" in self.name
+
+
+@dataclass(frozen=True)
+class Table:
+    """`path` is within a results folder, with {sample}, {group} or {contrast} for what varies.
+
+    A table that only a tool writes, and no run, has a bare file name.
+    """
+
+    path: str
+    holds: str
+    columns: Sequence[Column]
+    header: bool = True  # BED and bedGraph files have none
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns if not column.is_family]
+
+    @property
+    def required(self) -> list[str]:
+        return [column.name for column in self.columns if not (column.optional or column.is_family)]
+
+    def at(self, **names: str) -> str:
+        """The path within a results folder."""
+        return self.path.format(**names)
+
+    def inside(self, outdir: Path, **names: str) -> Path:
+        """The path in a tool's --outdir, which has no subfolders."""
+        return outdir / PurePosixPath(self.path).name.format(**names)
+
+    def arranged(self, present: Iterable[str]) -> list[str]:
+        """The columns to write: the declared ones in their order, and then, under a header, any others."""
+        present = list(present)
+        declared = [name for name in self.names if name in present or name in self.required]
+        return declared + [name for name in present if name not in declared and self.header]
+
+
+CHROM = Column("chrom", str, "The chromosome, as the input spells it")
+START = Column("start", int, "The first base, counted from 0")
+END = Column("end", int, "One past the last base")
+PLACE = (CHROM, START, END)
+REASON = Column("reason", str, "Why a value in the row is NA")
+
+
+@cache
+def all_tables() -> list[Table]:
+    """Those of every module in this package."""
+    areas = pkgutil.iter_modules([str(Path(__file__).parent)])
+    modules = [importlib.import_module(f"hicdelta.results.{area.name}") for area in areas]
+    values = (value for module in modules for value in vars(module).values())
+    return list({value.path: value for value in values if isinstance(value, Table)}.values())
