@@ -22,19 +22,20 @@ def read_intervals(path: Path, chromsizes: Chromsizes | None = None) -> pd.DataF
 
     With `chromsizes`, chromosomes take its spelling; rows on other chromosomes stay as they are.
     """
-    return _by_row(path, chromsizes).reset_index(drop=True)
+    return intervals_by_row(path, chromsizes).reset_index(drop=True)
 
 
 def read_track(path: Path, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
     """A bedGraph: columns chrom, start, end and value, which is NaN where the file says NA."""
-    table = _by_row(path, chromsizes)
+    table = intervals_by_row(path, chromsizes)
     table["value"] = numbers(table.pop("name"), path)
     if table["value"].isna().all():
         raise InputError(f"{path} holds no values", "Give a bedGraph: chrom, start, end and a number")
     return table.reset_index(drop=True)
 
 
-def _by_row(path: Path, chromsizes: Chromsizes | None) -> pd.DataFrame:
+def intervals_by_row(path: Path, chromsizes: Chromsizes | None) -> pd.DataFrame:
+    """As `read_intervals`, indexed by the number of the line that each came from."""
     found = list(itertools.islice(_intervals(path), MAX_ROWS + 1))
     if len(found) > MAX_ROWS:
         raise InputError(f"{path} has more than {MAX_ROWS:,} intervals", "Merge or bin them first")

@@ -1,0 +1,93 @@
+"""Tables of differential expression, as DESeq2, edgeR and limma write them."""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.errors import InputError
+from hicdelta.io.tables import MAX_LINES_ABOVE_HEADER, numbers
+from hicdelta.io.text import SEPARATORS, cells, column_key, numbered_lines, without_summaries
+
+MAX_GENES = 1_000_000
+# Our name for a column, and its headings: DESeq2's, edgeR's, limma's, and what people rename them to.
+HEADINGS = {
+    "log2_fold_change": ("log2foldchange", "logfc", "log2fc", "log2_fold_change", "log2_fc", "avg_log2fc"),
+    "expression_padj": ("padj", "fdr", "adj_p_val", "p_val_adj", "qvalue"),
+    "expression_level": ("basemean", "logcpm", "aveexpr"),
+}
+STATISTICS = ("lfcse", "stat", "pvalue", "svalue", "p_value", "lr", "f", "t", "b", "ci_l", "ci_r")
+
+
+def read_expression(path: Path) -> pd.DataFrame:
+    """A row for each of the file's, with `log2_fold_change`, `expression_padj` and `expression_level`.
+
+    The last two are NaN if the file lacks them. The further columns stay as text, named `label1`, `label2`
+    and so on, since any of them may hold the genes' symbols or ids.
+    """
+    lines = without_summaries(numbered_lines(path))
+    separator, headings = _header(path, lines)
+    text = _rows(path, lines, separator, headings)
+    keys = [""] * (text.shape[1] - len(headings)) + [column_key(heading) for heading in headings]
+
+    table = pd.DataFrame(index=text.index)
+    used = []
+    for name, spellings in HEADINGS.items():
+        found = [index for spelling in spellings for index, key in enumerate(keys) if key == spelling]
+        if name == "log2_fold_change" and len(found) > 1 and keys[found[0]] == keys[found[1]]:
+            raise InputError(f"{path} has two columns of fold changes", "Give one contrast in each file")
+        table[name] = _finite_numbers(text[found[0]], path) if found else np.nan
+        used += found
+    labels = [index for index, key in enumerate(keys) if index not in used and key not in STATISTICS]
+    if not labels:
+        raise InputError(f"{path} does not name its genes", "In R, write it with row.names = TRUE")
+    if table["log2_fold_change"].isna().all():
+        raise InputError(f"{path} holds no fold changes", "Check that the file is whole")
+    table = table.assign(**{f"label{number}": text[index] for number, index in enumerate(labels, 1)})
+    return table.reset_index(drop=True)
+
+
+def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[str, list[str]]:
+    for _, line in itertools.islice(lines, MAX_LINES_ABOVE_HEADER):
+        for separator in SEPARATORS:
+            headings = cells(line, separator)
+            keys = [column_key(heading) for heading in headings]
+            # A title may mention the column in a sentence.
+            is_prose = separator == " " and any(mark in line for mark in ",;:(")
+            if set(keys) & set(HEADINGS["log2_fold_change"]) and not is_prose:
+                return separator, headings
+    raise InputError(
+        f"{path} has no column log2FoldChange or logFC",
+        "Give the results of one contrast from DESeq2, edgeR or limma, with their header",
+    )
+
+
+def _rows(path: Path, lines: Iterator[tuple[int, str]], separator: str, headings: list[str]) -> pd.DataFrame:
+    """Text by row number. R's write.table gives the row names no heading, so rows may be one cell longer."""
+    rows = {}
+    for number, line in lines:
+        row = cells(line, separator)
+        if any(row) and row != headings and not row[0].startswith("#"):
+            rows[number] = row
+        if len(rows) > MAX_GENES:
+            raise InputError(f"{path} has more than {MAX_GENES:,} rows", "Give a row for each gene")
+    widths = pd.Series({number: len(row) for number, row in rows.items()}, dtype=int)
+    has_row_names = (widths == len(headings) + 1).mean() > 0.5 and any(
+        row[-1] for row in rows.values() if len(row) > len(headings)
+    )
+    width = len(headings) + int(has_row_names)
+    for number, row in rows.items():
+        if any(row[width:]) or (len(row) < width and separator == " "):
+            raise InputError(
+                f"{path}, row {number}: {len(row)} cells stand under {len(headings)} headings",
+                f"Put quotes around a cell that holds {separator!r}, and write NA for an unknown value",
+            )
+    padded = [(row + [""] * width)[:width] for row in rows.values()]
+    return pd.DataFrame(padded, index=list(rows), columns=range(width), dtype="str")
+
+
+def _finite_numbers(column: pd.Series, path: Path) -> pd.Series:
+    """A gene with no reads in one condition may have an infinite fold change, which tells no size."""
+    return numbers(column.mask(column.str.fullmatch(r"[+-]?inf(inity)?", case=False), "NA"), path)

@@ -1,0 +1,128 @@
+"""Signal along the genome, such as ChIP-seq coverage, from bigWig or bedGraph, as a mean for each bin."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.arrays import Floats
+from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
+from hicdelta.errors import InputError
+from hicdelta.io.files import input_file
+from hicdelta.io.intervals import read_track
+from hicdelta.io.text import damaged, is_gzipped, numbered_lines
+
+BIGWIG_MAGIC = (b"\x26\xfc\x8f\x88", b"\x88\x8f\xfc\x26")  # in either byte order
+PLAIN_ROW = re.compile(r"[\w.|-]+\t\d+\t\d+\t[^\s,]+\n?")
+PLAIN_COLUMNS = {"chrom": "str", "start": "int64", "end": "int64", "value": "float64"}
+LINES_ABOVE_DATA = 100
+ROWS_AT_ONCE = 1_000_000
+
+Sums = dict[str, Floats]  # for each chromosome, (2, bins): the sum of the values, and the bases with one
+
+
+def read_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> pd.DataFrame:
+    """Columns chrom, start, end and value, with a row for each bin of `chromsizes`.
+
+    `value` is the mean over the bases that the file covers, and NaN where it covers none.
+    """
+    means = binned_signal(path, chromsizes, resolution)
+    parts = []
+    for chrom, length in chromsizes.items():
+        starts = np.arange(0, length, resolution)
+        ends = np.minimum(starts + resolution, length)
+        parts.append(pd.DataFrame({"chrom": chrom, "start": starts, "end": ends, "value": means[chrom]}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def binned_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> dict[str, Floats]:
+    """The values of `read_signal`, as an array for each chromosome."""
+    bins = {chrom: -(-length // resolution) for chrom, length in chromsizes.items()}
+    with input_file(path).open("rb") as file:
+        is_bigwig = file.read(4) in BIGWIG_MAGIC
+    found = _bigwig_means(path, bins, resolution) if is_bigwig else _bedgraph_means(path, bins, resolution)
+    if chromsizes and not found:
+        raise InputError(
+            f"{path} has none of the maps' chromosomes",
+            f"Name them as the maps do, such as {', '.join(list(chromsizes)[:3])}",
+        )
+    return {chrom: found.get(chrom, np.full(count, np.nan)) for chrom, count in bins.items()}
+
+
+def _bigwig_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+    import pybigtools
+
+    spelling, means = spelled_as(bins), {}
+    try:
+        # An open file, as the library would otherwise go by the name's ending.
+        with path.open("rb") as file, pybigtools.open(file) as bigwig:
+            for name, length in bigwig.chroms().items():
+                if chrom := spelling.get(canonical(name)):
+                    whole = min(bins[chrom], length // resolution)
+                    means[chrom] = np.full(bins[chrom], np.nan)
+                    exact = {"exact": True, "fillna": None}
+                    if whole:
+                        means[chrom][:whole] = bigwig.values(name, 0, whole * resolution, whole, **exact)
+                    if whole < bins[chrom] and length % resolution:
+                        means[chrom][whole] = bigwig.values(name, whole * resolution, length, 1, **exact)[0]
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:  # a panic of the library's Rust is no Exception
+        raise damaged(path, error) from error
+    return {chrom: np.where(np.isfinite(values), values, np.nan) for chrom, values in means.items()}
+
+
+def _bedgraph_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+    try:
+        sums = _summed(_plain_chunks(path), bins, resolution)
+    except (ValueError, OverflowError, EOFError, OSError):
+        # The general reader is slower, but takes a file as people save it, or names the row at fault.
+        sums = _summed([read_track(path)], bins, resolution)
+    return {chrom: total / np.where(bases > 0, bases, np.nan) for chrom, (total, bases) in sums.items()}
+
+
+def _plain_chunks(path: Path) -> Iterator[pd.DataFrame]:
+    """A bedGraph as programs write it, which may have a hundred million rows. Else raises ValueError."""
+    head = [line for _, line in itertools.islice(numbered_lines(path), LINES_ABOVE_DATA)]
+    above = len(list(itertools.takewhile(lambda line: line.startswith(("#", "track", "browser")), head)))
+    rows = [line for line in head[above:] if not line.startswith("#")]
+    if not rows or not all(map(PLAIN_ROW.fullmatch, rows)):
+        raise ValueError("not a plain bedGraph")
+    with pd.read_csv(
+        path,
+        sep="\t",
+        names=list(PLAIN_COLUMNS),
+        dtype=PLAIN_COLUMNS,
+        skiprows=above,
+        comment="#",
+        compression="gzip" if is_gzipped(path) else None,
+        chunksize=ROWS_AT_ONCE,
+    ) as chunks:
+        for chunk in chunks:
+            if not chunk["start"].between(0, chunk["end"]).all():
+                raise ValueError("an interval ends before it starts")
+            yield chunk
+
+
+def _summed(chunks: Iterable[pd.DataFrame], bins: dict[str, int], resolution: int) -> Sums:
+    spelling = spelled_as(bins)
+    sums: Sums = {}
+    for chunk in chunks:
+        for name, rows in chunk[np.isfinite(chunk["value"])].groupby("chrom"):
+            if chrom := spelling.get(canonical(name)):
+                total = sums.setdefault(chrom, np.zeros((2, bins[chrom])))
+                total[0] += _integral(rows, rows["value"].to_numpy(), bins[chrom], resolution)
+                total[1] += _integral(rows, np.ones(len(rows)), bins[chrom], resolution)
+    return sums
+
+
+def _integral(rows: pd.DataFrame, heights: Floats, count: int, resolution: int) -> Floats:
+    """The area in each bin: a row steps up at its start, and down at its end."""
+    places = np.minimum(np.concatenate([rows["start"], rows["end"]]), count * resolution)
+    steps = np.concatenate([heights, -heights])
+    index, into_bin = np.divmod(places, resolution)
+    height_at_end = np.bincount(index, steps, count + 1).cumsum()
+    return (height_at_end * resolution - np.bincount(index, steps * into_bin, count + 1))[:count]
