@@ -12,6 +12,7 @@ from hicdelta.cells import imputed_tests
 from hicdelta.cells.impute import impute
 from hicdelta.cells.pools import replicate_unit
 from hicdelta.cells.variability import band_width, require_size, tad_spans
+from hicdelta.contacts.expected import band_expected
 from hicdelta.contacts.matrix import band_window, thin
 from hicdelta.differential.adjust import adjust_pvalues
 from hicdelta.errors import NotComputable
@@ -110,7 +111,7 @@ def _equally_deep(cells: list[sparse.csr_array], rng: np.random.Generator) -> li
 
 def _over_expected(band: Floats) -> Floats:
     """Types, and phases of the cell cycle, differ in distance decay everywhere. DiffDomain ignores it too."""
-    means = band.mean(axis=0)
+    means = band_expected(band)
     return band / np.where(means > 0, means, 1)
 
 

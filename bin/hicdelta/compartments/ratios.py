@@ -7,10 +7,10 @@ from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
-from hicdelta.contacts.matrix import Contacts, pixels_by_distance, rows_of, with_values, within_distances
+from hicdelta.contacts.expected import POOLING, distance_pools, mean_by_distance, pixels_by_distance
+from hicdelta.contacts.matrix import Contacts, rows_of, with_values, within_distances
 
 TAD_REACH = 2_000_000  # less in a small genome
-POOLING = 1.03  # distances within 3% share one expected value, since far diagonals hold few contacts
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,9 @@ def observed_over_expected(contacts: Contacts, reach: float | None = None) -> Ra
     values = np.repeat(weights, np.diff(counts.indptr))
     values *= weights.take(counts.indices)
     values *= counts.data
-    pool = np.floor(np.log(np.arange(1, n + 1)) / np.log(POOLING)).astype(int)
-    pairs = np.maximum(np.bincount(pool, pixels_by_distance(contacts.valid)), 1)
-    expected, filled = (
-        (np.bincount(pool, np.bincount(distances, each, n)) / pairs)[pool] for each in (values, values > 0)
-    )
+    pixels, pools = pixels_by_distance(contacts.valid), distance_pools(n)
+    expected = mean_by_distance(np.bincount(distances, values, n), pixels, pools)
+    filled = mean_by_distance(np.bincount(distances, values > 0, n), pixels, pools)
     values *= np.divide(1, expected, out=np.zeros(n), where=expected > 0).astype(np.float32).take(distances)
     upper = with_values(counts, values)
     return Ratios(upper, distances, expected, filled, contacts.valid, contacts.resolution)

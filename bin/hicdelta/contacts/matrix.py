@@ -55,12 +55,6 @@ def rows_of(counts: sparse.csr_array) -> Ints:
     return np.repeat(np.arange(counts.shape[0], dtype=np.int32), np.diff(counts.indptr))
 
 
-def pixels_by_distance(valid: Bools) -> Floats:
-    """The number of pixels between two unmasked bins on each diagonal."""
-    spectrum = np.fft.rfft(valid, 1 << (2 * len(valid)).bit_length())
-    return np.rint(np.fft.irfft(abs(spectrum) ** 2)[: len(valid)])
-
-
 def with_values(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
     """The same pixels, holding `values`."""
     return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)

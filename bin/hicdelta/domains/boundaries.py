@@ -13,6 +13,7 @@ from scipy.ndimage import correlate1d, gaussian_filter1d
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
+from hicdelta.contacts.expected import mean_by_distance
 from hicdelta.contacts.matrix import Contacts, partners
 from hicdelta.domains.near import BOUNDARY_DIAGONALS, Near
 from hicdelta.domains.spans import MIN_TAD_BINS, stretches
@@ -40,7 +41,7 @@ def boundary_profile(near: Near, zoom: int = 1) -> Profile:
     scale[0] = 0
     seen = scale > 0
     balanced = np.ascontiguousarray(near.balanced[:, :BOUNDARY_DIAGONALS].T, float)
-    decay = _ratio(balanced.sum(axis=1), seen.sum(axis=1))
+    decay = mean_by_distance(balanced.sum(axis=1), seen.sum(axis=1))
     local = seen * _ratio(running_mean(balanced), running_mean(seen))
     noise = _diagonal_noise(balanced, scale, decay)
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hicdelta.arrays import Floats, Ints
-from hicdelta.contacts.matrix import partners, pixels_by_distance
+from hicdelta.contacts.expected import mean_by_distance, pixels_by_distance
+from hicdelta.contacts.matrix import partners
 from hicdelta.domains.near import Near, with_flanks
 from hicdelta.domains.spans import MIN_TAD_BINS
 
@@ -94,8 +95,7 @@ def _blocks(near: Near, edges: Ints) -> tuple[Floats, Floats, Floats]:
         return np.add.reduceat(by_row.reshape(n, reach) * row_weights[:, None], edges[:-1])
 
     valid = (near.weights > 0).astype(np.float32)
-    pairs = pixels_by_distance(np.pad(near.weights > 0, (0, width)))[:width]
-    mean = balanced.sum(axis=0, dtype=float) / pairs.clip(min=1)
+    mean = mean_by_distance(balanced.sum(axis=0, dtype=float), pixels_by_distance(near.weights > 0, width))
     decay = _decay_within_blocks(balanced, mean, (np.diff(piece) == 0) * valid[1:] * valid[:-1])
     inverse = np.divide(1, decay, out=np.zeros(width), where=decay > 0)
     relative = block_sums(balanced, valid, inverse)

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.arrays import Floats
-from hicdelta.contacts.matrix import Contacts, pixels_by_distance, rows_of
+from hicdelta.contacts.expected import balanced_sums, pixels_by_distance
+from hicdelta.contacts.matrix import Contacts, rows_of
 
 LONG_RANGE = 1_000_000
 STEPS_PER_DECADE = 8
@@ -24,13 +25,10 @@ class Diagonals:
 
 
 def diagonals(contacts: Contacts) -> Diagonals:
-    counts, n = contacts.counts, contacts.n_bins
-    rows = rows_of(counts)
-    distances = counts.indices - rows
-    weights = np.nan_to_num(contacts.weights)
-    balanced = counts.data * weights[rows] * weights[counts.indices]
-    pairs = pixels_by_distance(contacts.valid)
-    return Diagonals(np.bincount(distances, counts.data, n), np.bincount(distances, balanced, n), pairs)
+    """Sums one chromosome's counts, balanced values and pixels along each diagonal."""
+    counts = contacts.counts
+    raw = np.bincount(counts.indices - rows_of(counts), counts.data, contacts.n_bins)
+    return Diagonals(raw, balanced_sums(contacts), pixels_by_distance(contacts.valid))
 
 
 def summed(chromosomes: Sequence[Diagonals]) -> Diagonals:

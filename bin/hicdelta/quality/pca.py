@@ -12,6 +12,7 @@ import pandas as pd
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
+from hicdelta.contacts.expected import band_expected
 from hicdelta.contacts.matrix import Contacts, partners
 
 DIAGONALS = 22
@@ -29,8 +30,8 @@ class Pattern:
 def pattern(contacts: Contacts, holds_counts: bool) -> Pattern:
     balanced = contacts.balanced_band(DIAGONALS)[:, IGNORED_DIAGONALS:]
     weights = contacts.weights[:, None] * partners(contacts.weights, DIAGONALS, np.nan)[:, IGNORED_DIAGONALS:]
+    expected = band_expected(balanced)
     with np.errstate(invalid="ignore"):
-        expected = np.nansum(balanced, axis=0) / np.isfinite(balanced).sum(axis=0)
         return Pattern(balanced / expected - 1, holds_counts * balanced * weights / expected**2)
 
 

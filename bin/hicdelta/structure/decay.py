@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta.arrays import Floats, Ints
+from hicdelta.contacts.expected import mean_by_distance
 from hicdelta.contacts.matrix import rows_of
 from hicdelta.structure.libraries import coverage
 
@@ -41,7 +42,7 @@ def by_separation(counts: sparse.csr_array, bins: Ints) -> Floats:
 
 def decay_given(observed: Floats, stratum: Ints, bins: Ints, bias: Floats) -> Decay:
     """The best curve for these biases, given the contacts and the stratum of each separation."""
-    curve = (np.bincount(stratum, observed) / np.bincount(stratum, _pair_sums(bias, bins)))[stratum]
+    curve = mean_by_distance(observed, _pair_sums(bias, bins), stratum)
     curve[0] = 0
     return Decay(bins, bias, curve)
 

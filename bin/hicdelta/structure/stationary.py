@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from hicdelta.arrays import Bools, Floats, Ints
+from hicdelta.contacts.expected import mean_by_distance, pixels_by_distance
 from hicdelta.contacts.matrix import rows_of
 
 NORMALISATIONS = ("o", "o_minus_e", "o_over_e")
@@ -54,14 +55,14 @@ def stationary_distributions(counts: sparse.csr_array) -> dict[str, Floats]:
 def _diagonal_centres(distances: Ints, values: Floats, filled: Bools) -> tuple[Floats, Floats]:
     """Median and mean of each diagonal over the filled bins, the zeros that are not stored included."""
     n = len(filled)
-    pixels = np.correlate(filled * 1.0, filled * 1.0, "full")[n - 1 :].astype(int)
+    pixels = pixels_by_distance(filled).astype(int)
     stored = np.bincount(distances, minlength=n)
     ordered, ends = values[np.lexsort((values, distances))], np.cumsum(stored)
     middles = [
         np.where(from_top < stored, ordered.take(ends - 1 - from_top, mode="clip"), 0)
         for from_top in (np.maximum(pixels - 1, 0) // 2, pixels // 2)
     ]
-    return np.mean(middles, axis=0), np.bincount(distances, values, n) / np.maximum(pixels, 1)
+    return np.mean(middles, axis=0), mean_by_distance(np.bincount(distances, values, n), pixels * 1.0)
 
 
 def _pixels_with_positive_median(filled: Bools, medians: Floats) -> Floats:
