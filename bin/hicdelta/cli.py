@@ -10,8 +10,9 @@ from pathlib import Path
 import typer
 
 from hicdelta import __version__, tools
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, WorkerCrash
 
+CRASH = 1
 BAD_INPUT = 2
 OUT_OF_MEMORY = 137  # as when the kernel kills a task, so that the pipeline retries with more
 BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -43,8 +44,15 @@ def run_step(step: str, arguments: list[str], program: str) -> None:
         _step_app(step)(arguments, prog_name=program)
     except InputError as error:
         _stop(str(error), BAD_INPUT)
-    except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:
-        _stop(f"{error.filename}: {error.strerror}. Check the path and its permissions.", BAD_INPUT)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        where = f"{error.filename}: " if error.filename else ""
+        _stop(
+            f"{where}{error.strerror}. Check the path, its permissions and the room on its disk.", BAD_INPUT
+        )
+    except WorkerCrash as error:
+        _stop(f"A worker crashed ({error}). Try --threads 1, and please report it.", CRASH)
     except MemoryError:
         _stop("Out of memory. Allow more, or use fewer --threads or a coarser --resolution.", OUT_OF_MEMORY)
 

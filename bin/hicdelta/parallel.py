@@ -2,13 +2,17 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
+
+from hicdelta.errors import WorkerCrash
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,11 +33,26 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], threads:
         with ThreadPoolExecutor(workers) as pool_of_threads:
             return list(pool_of_threads.map(work, pieces))
     fork = multiprocessing.get_context("fork")
+    others = set(multiprocessing.active_children())
     try:
         with ProcessPoolExecutor(workers, fork, _start_worker, (lambda index: work(pieces[index]),)) as pool:
+            processes = _started_workers(pool) - others
             return list(pool.map(_run_job, range(len(pieces))))
-    except BrokenProcessPool as error:  # the kernel kills the largest process, which is a worker
-        raise MemoryError from error
+    except BrokenProcessPool as error:
+        raise _cause_of_death([process.exitcode or 0 for process in processes]) from error
+
+
+def _started_workers(pool: ProcessPoolExecutor) -> set[BaseProcess]:
+    pool.submit(int)  # a pool that forks starts all of them with its first job
+    return set(multiprocessing.active_children())
+
+
+def _cause_of_death(statuses: list[int]) -> Exception:
+    """A negative status is a signal. The pool itself ends the other workers with SIGTERM."""
+    if -signal.SIGKILL in statuses:  # the kernel kills the largest process, which is a worker
+        return MemoryError()
+    status = next((each for each in statuses if each not in (0, -signal.SIGTERM)), -signal.SIGTERM)
+    return WorkerCrash(signal.strsignal(-status) if status < 0 else f"exit status {status}")
 
 
 def _can_fork() -> bool:

@@ -62,7 +62,7 @@ def test_a_cooler_that_contradicts_itself(dataset, value, tmp_path):
     [
         (b"", "holds no contacts"),
         (b"<html><body>404 Not Found</body></html>\n", "is not a contact map"),
-        (b"BAM\x01\x00\x00\xff\xfe\x80", "is not a contact map"),
+        (b"BAM\x01\x00\x00\xff\xfe\x80", "is a BAM file of alignments. Make a list"),
         (b"chr1\t100\t200\tpeak\n" * 9, "is not a contact map"),
         (b"0\t0\t5\n0\t10000\t3\n", "names no chromosome"),
         (b"1\t1\t5\n1\t2\t3\n", "HiC-Pro"),

@@ -2,7 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,42 @@ from hicdelta.errors import InputError
 Chromsizes = Mapping[str, int]
 
 
+PREFIX = re.compile(r"^(chromosome[_ -]?|chr_(?=\d)|chr)?(0+(?=\d))?")
+
+_aliases: dict[str, str] = {}  # from one key to another, inside `same_names`
+
+
 def canonical(name: str) -> str:
-    """One key for chr1, Chr1 and 1, and one for chrM and MT."""
-    key = name.strip().lower().removeprefix("chr")
+    """One key for chr1, Chr01, 1 and their aliases, and one for chrM and MT."""
+    key = plain_key(name)
+    return _aliases.get(key, key)
+
+
+def plain_key(name: str) -> str:
+    """As `canonical`, without the aliases."""
+    key = PREFIX.sub("", name.strip().lower())
     return "m" if key == "mt" else key
+
+
+@contextmanager
+def same_names(aliases: Mapping[str, str]) -> Iterator[None]:
+    """Inside the block, each name in `aliases` means the same chromosome as its value."""
+    global _aliases
+    outer = _aliases
+    _aliases = outer | {plain_key(alias): plain_key(name) for alias, name in aliases.items()}
+    try:
+        yield
+    finally:
+        _aliases = outer
+
+
+def aliases_of(chromosomes: Iterable[str]) -> list[list[str]]:
+    """For each of these chromosomes that has aliases, the keys of all its names, the canonical one first."""
+    names = {key: [key] for key in map(canonical, chromosomes)}
+    for alias, key in _aliases.items():
+        if key in names and alias != key:
+            names[key].append(alias)
+    return [keys for keys in names.values() if len(keys) > 1]
 
 
 def spelled_as(chromsizes: Chromsizes) -> dict[str, str]:

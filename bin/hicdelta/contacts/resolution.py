@@ -31,6 +31,14 @@ def from_units(text: str) -> int:
     return round(float(match[1]) * {"": 1, "k": 10**3, "m": 10**6}[match[2]]) if match else 0
 
 
+def as_length(length: int | str) -> int:
+    """As `from_units`, but refuses what is no length."""
+    size = from_units(str(length))
+    if size < 1:
+        raise InputError(f"'{length}' is not a length", "Write it as 25000, 25kb or 1Mb")
+    return size
+
+
 def require_within_limit(length: int, resolution: int) -> None:
     if length > MAX_BINS * resolution:
         raise InputError(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from hicdelta.errors import InputError
-from hicdelta.io.text import excerpt, position
+from hicdelta.errors import InputError, excerpt
+from hicdelta.io.text import position
 
 Interval = tuple[int, str, int, int, str | None]  # line number, chrom, start, end, name
 Lines = Iterable[tuple[int, str]]

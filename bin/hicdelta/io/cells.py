@@ -14,11 +14,11 @@ from hicdelta.contacts.matrix import Contacts, bin_count
 from hicdelta.contacts.sequences import minor_sequences
 from hicdelta.errors import InputError
 from hicdelta.io.cell_table import ONE_TYPE, cell_key, read_cell_table, require_within_limit
-from hicdelta.io.files import input_file, output_file
+from hicdelta.io.files import input_file
 from hicdelta.io.maps import ContactMap, shared_chromsizes
 from hicdelta.io.maps.cool import open_cool, reading_hdf5
 from hicdelta.io.maps.shared import listed
-from hicdelta.io.maps.write import Level
+from hicdelta.io.maps.write import Level, writing_hdf5
 
 EMPTY_CELLS = "empty_cells"  # the names of those with no contacts, whose files tell no genome
 EXACT_LENGTHS = "exact-lengths"
@@ -145,7 +145,7 @@ class CellMap:
 
 def write_cells(path: Path, cells: Iterable[tuple[str, CellMap | None]]) -> None:
     """None stands for a cell with no contacts."""
-    with output_file(path) as draft, h5py.File(draft, "w") as file:
+    with writing_hdf5(path) as file:
         groups, empty = file.create_group("cells"), []
         for name, cell in cells:
             if cell is None:

@@ -1,7 +1,5 @@
-"""GC content from a FASTA file, plain or gzipped, in one pass and with no index beside it."""
+"""GC content from a FASTA file, plain or compressed, in one pass and with no index beside it."""
 
-import gzip
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +7,8 @@ import numpy as np
 
 from hicdelta.arrays import Floats
 from hicdelta.errors import InputError
-from hicdelta.io.text import MAX_LINE, damaged, is_gzipped
+from hicdelta.io.kinds import opened_text
+from hicdelta.io.text import MAX_LINE
 
 BLOCK = 1 << 22
 MIN_KNOWN_SHARE = 0.2
@@ -20,20 +19,17 @@ CLASSES = bytes(2 if letter in b"GCgc" else 1 if letter in b"ATat" else 0 for le
 def read_gc(path: Path, resolution: int) -> dict[str, tuple[int, Floats]]:
     """For each sequence, its length and the G + C share of the known bases in each bin."""
     found = {}
-    try:
-        for name, bases in _sequences(path):
-            starts = range(0, len(bases), resolution)
-            classes = np.frombuffer(bases, np.uint8)
-            known = np.array([np.count_nonzero(classes[at : at + resolution]) for at in starts])
-            strong = np.array([np.count_nonzero(classes[at : at + resolution] == 2) for at in starts])
-            found[name] = len(bases), strong / np.where(known >= MIN_KNOWN_SHARE * resolution, known, np.nan)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise damaged(path, error) from error
+    for name, bases in _sequences(path):
+        starts = range(0, len(bases), resolution)
+        classes = np.frombuffer(bases, np.uint8)
+        known = np.array([np.count_nonzero(classes[at : at + resolution]) for at in starts])
+        strong = np.array([np.count_nonzero(classes[at : at + resolution] == 2) for at in starts])
+        found[name] = len(bases), strong / np.where(known >= MIN_KNOWN_SHARE * resolution, known, np.nan)
     return found
 
 
 def _sequences(path: Path) -> Iterator[tuple[str, bytearray]]:
-    with gzip.open(path) if is_gzipped(path) else path.open("rb") as file:
+    with opened_text(path) as file:
         header = file.readline(MAX_LINE).decode("utf-8-sig", "replace")
         if not header.startswith(">"):
             raise InputError(f"{path} is not a FASTA file", "Give the genome's sequence, with > before names")

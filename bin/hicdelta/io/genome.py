@@ -3,18 +3,16 @@
 from pathlib import Path
 
 from hicdelta.contacts.genome import Chromsizes
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, excerpt
 from hicdelta.io.files import write_text
-from hicdelta.io.text import SEPARATORS, cells, excerpt, numbered_lines, position
+from hicdelta.io.text import position, rows_of_cells
 
 
 def read_chromsizes(path: Path) -> dict[str, int]:
     """A name and a length in each row. Further columns, as in a .fai, are ignored."""
     sizes: dict[str, int] = {}
-    for number, line in numbered_lines(path):
-        if line.startswith("#") or not line.strip(" \t\n,;"):
-            continue
-        row = cells(line, next(each for each in SEPARATORS if each in line or each == " "))
+    for number, row in rows_of_cells(path):
+        line = " ".join(row)
         length = position(row[1]) if len(row) > 1 else None
         if length and row[0] not in sizes:
             sizes[row[0]] = length

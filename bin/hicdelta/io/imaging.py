@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from hicdelta.contacts.genome import canonical
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, excerpt
 from hicdelta.io.tables import numbers, read_user_table
-from hicdelta.io.text import excerpt, position
+from hicdelta.io.text import position
 
 ALIASES = {
     "chrom": ["chr", "chromosome", "chrom1", "chr1"],

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hicdelta.errors import InputError
-from hicdelta.io.text import SEPARATORS, cells, column_key, excerpt, position
+from hicdelta.errors import InputError, excerpt
+from hicdelta.io.text import SEPARATORS, cells, column_key, position
 
 NOT_DATA = re.compile(r"""[\s,;|"]*($|#|(track|browser)\b|sep=)""")
 TOPDOM_TAGS = {"domain", "gap", "boundary"}

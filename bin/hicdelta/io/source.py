@@ -3,7 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
-NAMELESS_ENDINGS = re.compile(r"\.(txt|tsv|csv|dump|mat|dense|sparse|\w*observed)(\.gz)?$", re.I)
+COMPRESSED = re.compile(r"\.(gz|lz4|zst|bz2)$", re.I)
+NAMELESS_ENDINGS = re.compile(r"\.(txt|tsv|csv|dump|mat|dense|sparse|\w*observed)$", re.I)
 CHROMOSOME_IN_NAME = re.compile(r"(?<![a-z])chr(?:\d+[lr]?|[xyzw]|[ivx]+)(?![a-z0-9])", re.I)
 
 
@@ -18,7 +19,7 @@ def is_bed(detail: str | None) -> bool:
 
 def chromosome_in_name(path: str) -> str | None:
     """Text maps of one chromosome name it nowhere else."""
-    name = PurePosixPath(path).name
+    name = COMPRESSED.sub("", PurePosixPath(path).name)
     found = set(CHROMOSOME_IN_NAME.findall(name))
     return found.pop() if len(found) == 1 and NAMELESS_ENDINGS.search(name) else None
 

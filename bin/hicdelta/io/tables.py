@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.errors import InputError
-from hicdelta.io.text import SEPARATORS, cells, column_key, excerpt, is_summary, numbered_lines
+from hicdelta.errors import InputError, excerpt
+from hicdelta.io.text import SEPARATORS, cells, column_key, is_summary, numbered_lines
 
 MAX_ROWS = 5_000_000
 MAX_LINES_ABOVE_HEADER = 100

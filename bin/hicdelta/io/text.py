@@ -1,16 +1,14 @@
-"""Users' text files, plain or gzipped: their lines, cells and numbers."""
+"""Users' text files, plain or compressed: their lines, cells and numbers."""
 
 import csv
-import gzip
 import io
 import json
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from hicdelta.errors import InputError
-from hicdelta.io.files import input_file
+from hicdelta.io.kinds import opened_text
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
 MAX_LINE = 4_000_000  # characters; a row of a dense matrix is the longest that is real
@@ -24,36 +22,22 @@ SUMMARY_LABEL = re.compile(rf"{SUMMARY_WORD}( [a-z]+)* ?([:(=].*)?", re.I)
 SUMMARY_FIGURE = re.compile(r"(n ?= ?)?[-+]?\d[\d.,'’\s]*(e[-+]?\d+|%|(?<= )[a-z ]+)?|[=#].*|NA|NaN|-", re.I)
 
 
-def is_gzipped(path: Path) -> bool:
-    with input_file(path).open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+class NotText(InputError):
+    """A file of no known kind, or in a legacy encoding."""
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line with its number, as an editor counts, and with any line ending as a newline."""
     remedy = "Save it as text in UTF-8 (in a spreadsheet, as CSV UTF-8)"
-    with gzip.open(path) if is_gzipped(path) else path.open("rb") as raw:
+    with opened_text(path) as stream:
+        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek()[:4]))  # it reads a BOM
         try:
-            text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]))  # it reads a BOM
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE or "\0" in line:
-                    raise InputError(f"{path} is not a text table", remedy)
+                    raise NotText(f"{path} is not a text table", remedy)
                 yield number, line
         except UnicodeError as error:
-            raise InputError(f"{path} is not UTF-8 text", remedy) from error
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise damaged(path, error) from error
-
-
-def damaged(path: Path, cause: object) -> InputError:
-    detail = excerpt(str(cause), 150)
-    return InputError(f"{path} is truncated or damaged ({detail})", "Copy or make the file again")
-
-
-def excerpt(text: str, length: int = 60) -> str:
-    """Short and on one line, for a message."""
-    shown = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())
-    return shown if len(shown) <= length else shown[:length] + "..."
+            raise NotText(f"{path} is not UTF-8 text", remedy) from error
 
 
 def cells(line: str, separator: str) -> list[str]:
@@ -64,6 +48,15 @@ def cells(line: str, separator: str) -> list[str]:
     else:
         parts = line.split(None if separator == " " else separator)
     return [part.strip() for part in parts]
+
+
+def rows_of_cells(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The numbered rows of a small table with no header to go by, without blank rows, comments and totals."""
+    for number, line in without_summaries(numbered_lines(path)):
+        separator = next((each for each in SEPARATORS if each in line), " ")
+        row = cells(line, separator)
+        if any(row) and not row[0].startswith(("#", "sep=")):
+            yield number, row
 
 
 def is_summary(row: Sequence[str]) -> bool:

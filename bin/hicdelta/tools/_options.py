@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hicdelta.contacts.resolution import from_units
+from hicdelta.tools._command import ToolApp
 
 if TYPE_CHECKING:
     from hicdelta.api.step import Result
@@ -27,7 +28,7 @@ class Question(StrEnum):
 
 
 def new_app(question: Question = Question.INTERNAL) -> typer.Typer:
-    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_help_panel=question)
+    return ToolApp(add_completion=False, pretty_exceptions_enable=False, rich_help_panel=question)
 
 
 def deliver(result: "Result", destination: Path) -> None:

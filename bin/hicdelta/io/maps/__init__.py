@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hicdelta.io.files import input_file
+from hicdelta.io.kinds import HDF5, JUICER, first_bytes
 from hicdelta.io.maps.base import ContactMap
 from hicdelta.io.maps.shared import shared_chromsizes
 from hicdelta.io.source import split_source
@@ -10,13 +10,12 @@ from hicdelta.io.source import split_source
 __all__ = ["ContactMap", "open_map", "shared_chromsizes"]
 
 
-def open_map(path: Path | str) -> ContactMap:
+def open_map(source: Path | str) -> ContactMap:
     """Opens PATH[::DETAIL]. The content tells the format, and only that format's library is loaded."""
-    name, detail = split_source(str(path))
-    path = input_file(Path(name))
-    with path.open("rb") as stream:
-        magic = stream.read(4)
-    if magic == b"\x89HDF":
+    name, detail = split_source(str(source))
+    path = Path(name)
+    start = first_bytes(path)
+    if start.startswith(HDF5):
         from hicdelta.io.maps.cool import open_cool, reading_hdf5
 
         with reading_hdf5(path) as file:
@@ -25,7 +24,7 @@ def open_map(path: Path | str) -> ContactMap:
             from hicdelta.io.maps.hicexplorer import open_hicexplorer
 
             return open_hicexplorer(file, path)
-    if magic == b"HIC\0":
+    if start.startswith(JUICER):
         from hicdelta.io.maps.hic import HicMap
 
         return HicMap(path, detail)

@@ -12,13 +12,21 @@ from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
 from hicdelta.contacts.matrix import Contacts, bin_count
 from hicdelta.contacts.pooling import among
-from hicdelta.contacts.resolution import for_depth, in_units, require_within_limit, source_resolution
+from hicdelta.contacts.resolution import (
+    as_length,
+    for_depth,
+    in_units,
+    require_within_limit,
+    source_resolution,
+)
 from hicdelta.errors import InputError
+from hicdelta.io.source import COMPRESSED
 
 PIXELS_AT_ONCE = 1 << 24
 MAX_COUNT = 2**31 - 1
 LEAST_PARTNER_SHARE = 0.5  # of the median bin's
 ONE_GENOME = "Use maps and files of one assembly"
+ONE_NAMING = f"{ONE_GENOME}. If they only name its chromosomes differently, give a table with --aliases"
 
 
 class ContactMap(ABC):
@@ -32,7 +40,9 @@ class ContactMap(ABC):
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.name = Path(path.name.removesuffix(".gz")).stem  # the label in result tables
+        self._spellings: dict[str, str] = {}
+        stem = Path(COMPRESSED.sub("", path.name)).stem
+        self.name = "stdin" if stem == "-" else stem  # the label in result tables
 
     @property
     @abstractmethod
@@ -52,8 +62,9 @@ class ContactMap(ABC):
         """Weights that need not be computed again."""
         return None
 
-    def counts(self, chrom: str, resolution: int) -> sparse.csr_array:
-        own = self._own(chrom)
+    def counts(self, chrom: str, resolution: int | str) -> sparse.csr_array:
+        """The upper triangle of a chromosome, bins × bins. `resolution` is a bin size: 100000 or "100kb"."""
+        own, resolution = self._own(chrom), as_length(resolution)
         require_within_limit(self.chromsizes[own], resolution)
         counts = self._counts(own, self.source_of(resolution), resolution)
         n = bin_count(self.chromsizes[own], resolution)
@@ -61,8 +72,9 @@ class ContactMap(ABC):
             counts.resize((n, n))
         return counts
 
-    def read(self, chrom: str, resolution: int) -> Contacts:
-        """Counts with our own weights."""
+    def read(self, chrom: str, resolution: int | str) -> Contacts:
+        """A chromosome's counts, as `counts` gives them, with a balancing weight for each bin."""
+        resolution = as_length(resolution)
         counts = self.counts(chrom, resolution)
         weights = self._stored_weights(self._own(chrom), resolution)
         if weights is None or len(weights) != counts.shape[0]:
@@ -124,13 +136,18 @@ class ContactMap(ABC):
             raise InputError(f"{self.path} holds no contacts within a chromosome", "Give a map that has some")
 
     def _own(self, chrom: str) -> str:
-        if canonical(chrom) not in self._spellings:
-            raise InputError(f"{self.path} has no chromosome {chrom}", ONE_GENOME)
-        return self._spellings[canonical(chrom)]
+        """The file's own spelling of a chromosome."""
+        if not self.has(chrom):
+            raise InputError(f"{self.path} has no chromosome {chrom}", ONE_NAMING)
+        return chrom if chrom in self.chromsizes else self._spellings[canonical(chrom)]
 
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return spelled_as(self.chromsizes)
+    def has(self, chrom: str) -> bool:
+        """Whether it lists the chromosome, under any spelling."""
+        if chrom in self.chromsizes:
+            return True
+        if canonical(chrom) not in self._spellings:  # aliases may have been given since the last look
+            self._spellings = spelled_as(self.chromsizes)
+        return canonical(chrom) in self._spellings
 
 
 def coverage_of(counts: sparse.csr_array) -> Floats:

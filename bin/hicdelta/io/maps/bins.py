@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike
 
 from hicdelta.arrays import Ints
 from hicdelta.contacts.resolution import ROUND_SIZES, in_units
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, damaged
 from hicdelta.io.maps.spool import Spool, SpooledMap
-from hicdelta.io.text import damaged
 
 FRAGMENTS_PER_BIN = 5  # so that moving each to the bin of its midpoint blurs little
 COARSEST_REBINNING = 100_000

@@ -14,19 +14,35 @@ FILTERS = [h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_DEFLATE]
 
 def read_column(column: h5py.Dataset, start: int, stop: int, dtype: type | None = None) -> np.ndarray:
     """column[start:stop], as `dtype`."""
-    settings = column.id.get_create_plist()
-    if [settings.get_filter(k)[0] for k in range(settings.get_nfilters())] != FILTERS:
+    if not _has_usual_storage(column):
         return column.astype(dtype or column.dtype)[start:stop]
     (length,), stored, stop = column.chunks, column.dtype, min(stop, len(column))
     values = np.empty(stop - start, dtype or stored)
     step = max(CHUNK // length, 1) * length
     for first in range(start - start % length, stop, step):
-        chunks = (column.id.read_direct_chunk((at,)) for at in range(first, min(first + step, stop), length))
-        shuffled = b"".join(_inflated(chunk, length * stored.itemsize) for _, chunk in chunks)
-        block = _unshuffled(np.frombuffer(shuffled, np.uint8).reshape(-1, stored.itemsize, length))
+        block = _decoded(column, first, min(first + step, stop))
         skipped = max(start - first, 0)
-        values[first + skipped - start : first + step - start] = block.view(stored)[skipped : stop - first]
+        values[first + skipped - start : first + step - start] = block[skipped : stop - first]
     return values
+
+
+def _has_usual_storage(column: h5py.Dataset) -> bool:
+    settings = column.id.get_create_plist()
+    filters = [settings.get_filter(k)[0] for k in range(settings.get_nfilters())]
+    return filters == FILTERS and column.dtype.isnative
+
+
+def _decoded(column: h5py.Dataset, first: int, stop: int) -> np.ndarray:
+    """At least column[first:stop], where `first` starts a chunk."""
+    (length,), size = column.chunks, column.dtype.itemsize
+    try:
+        chunks = [column.id.read_direct_chunk((at,)) for at in range(first, stop, length)]
+    except (RuntimeError, OSError, MemoryError):  # a chunk that was never written, which HDF5 fills in
+        return column[first:stop]
+    if any(skipped_filters for skipped_filters, _ in chunks):
+        return column[first:stop]
+    shuffled = b"".join(_inflated(chunk, length * size) for _, chunk in chunks)
+    return _unshuffled(np.frombuffer(shuffled, np.uint8).reshape(-1, size, length)).view(column.dtype)
 
 
 def _inflated(chunk: bytes, size: int) -> bytes:

@@ -9,8 +9,9 @@ import pyarrow as pa
 from pyarrow import csv
 
 from hicdelta.arrays import Ints
-from hicdelta.errors import InputError
-from hicdelta.io.text import MAX_POSITION, damaged, excerpt, is_gzipped
+from hicdelta.errors import InputError, damaged, excerpt
+from hicdelta.io.kinds import decompressed
+from hicdelta.io.text import MAX_POSITION
 
 BLOCK_BYTES = 1 << 22
 NAME = pa.dictionary(pa.int32(), pa.string())
@@ -31,7 +32,7 @@ class Head:
         names = [str(index) for index in range(len(self.rows[0]))]
         try:
             for batch in csv.open_csv(
-                pa.input_stream(str(self.path), "gzip" if is_gzipped(self.path) else None),
+                decompressed(self.path),
                 csv.ReadOptions(
                     use_threads=False, block_size=BLOCK_BYTES, skip_rows=len(self.above), column_names=names
                 ),

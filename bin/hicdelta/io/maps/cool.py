@@ -14,7 +14,8 @@ from scipy import sparse
 from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.matrix import bin_count, coarsen, within_columns
 from hicdelta.contacts.resolution import FINEST_TAD_BIN, source_resolution
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, damaged
+from hicdelta.io.files import input_file
 from hicdelta.io.maps.base import (
     PIXELS_AT_ONCE,
     ContactMap,
@@ -25,7 +26,6 @@ from hicdelta.io.maps.base import (
 from hicdelta.io.maps.bins import Bins
 from hicdelta.io.maps.chunks import read_column
 from hicdelta.io.maps.spool import SpooledMap
-from hicdelta.io.text import damaged
 
 SAMPLED_PIXELS = 20_000  # at each of several places, to tell counts from normalised values
 
@@ -34,7 +34,7 @@ SAMPLED_PIXELS = 20_000  # at each of several places, to tell counts from normal
 def reading_hdf5(path: Path) -> Iterator[h5py.File]:
     """Damage shows in many ways, and in any read."""
     try:
-        with h5py.File(path, locking=False) as file:
+        with h5py.File(input_file(path), locking=False) as file:
             yield file
     except PermissionError:
         raise
@@ -70,6 +70,8 @@ def _groups(file: h5py.File, path: Path, detail: str | None) -> list[h5py.Group]
             f"{path} has no map {detail}" if detail else f"{path} holds many cells, not one map",
             f"After :: name one, such as {' or '.join(held)}" if held else "Remove the part from :: on",
         )
+    if "edges" in file and ("regions" in file or "meta_information" in file):
+        raise InputError(f"{path} is a map in FAN-C's own format", "Convert it with fanc to-cooler")
     raise InputError(f"{path} is HDF5, but not a contact map", "Give a .cool, .mcool or HiCExplorer .h5")
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from hicdelta.contacts.resolution import from_units
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, excerpt
 from hicdelta.io.maps.bins import Bins
 from hicdelta.io.maps.columns import Head
 from hicdelta.io.maps.spool import SpooledMap
-from hicdelta.io.text import cells, excerpt, numbered_lines, position
+from hicdelta.io.text import cells, numbered_lines, position
 
 MAX_DENSE_BINS = 100_000
 CELLS_AT_ONCE = 1 << 20

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta.contacts.matrix import bin_count, coarsen
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, damaged
+from hicdelta.io.files import input_file
 from hicdelta.io.maps.base import ContactMap, are_whole, typed_values, usable_values
-from hicdelta.io.text import damaged
 
 MAX_PAIRED = 100
 
@@ -21,8 +21,9 @@ MAX_PAIRED = 100
 class HicMap(ContactMap):
     def __init__(self, path: Path, detail: str | None) -> None:
         super().__init__(path)
+        self._file = input_file(path)
         with self._reading():
-            file = hictkpy.MultiResFile(path)
+            file = hictkpy.MultiResFile(self._file)
             self.resolutions = tuple(np.sort(file.resolutions()).tolist())
             self.chromsizes = self._lengths = file.chromosomes()
         if detail:
@@ -33,7 +34,7 @@ class HicMap(ContactMap):
         if not self.resolutions or not self.chromsizes or self.resolutions[0] < 1:
             raise InputError(f"{path} has no bins in base pairs", "Make it again with a bin size")
         with self._reading():  # their index is near the end of the file, so this shows a truncation
-            hictkpy.File(path, self.resolutions[0]).avail_normalizations()
+            hictkpy.File(self._file, self.resolutions[0]).avail_normalizations()
         # Its values are always floats. The shortest chromosome with many pixels tells what they are.
         self.holds_counts = True
         for chrom in sorted(self.chromsizes, key=self.chromsizes.__getitem__)[-30:]:
@@ -60,7 +61,7 @@ class HicMap(ContactMap):
         ]
         total = 0.0
         with self._reading():
-            file = hictkpy.File(self.path, self.resolutions[-1])
+            file = hictkpy.File(self._file, self.resolutions[-1])
             for one, other in pairs:
                 pixels = file.fetch(self._query(one), self._query(other), count_type=float, query_type="BED")
                 summary = pixels.describe(["sum", "min"], keep_nans=False, keep_infs=False)
@@ -73,7 +74,7 @@ class HicMap(ContactMap):
 
     def _pixels(self, chrom: str, resolution: int) -> list[np.ndarray]:
         with self._reading():
-            file = hictkpy.File(self.path, resolution)  # one for each call, as threads cannot share it
+            file = hictkpy.File(self._file, resolution)  # one for each call, as threads cannot share it
             table = file.fetch(self._query(chrom), count_type="float32", query_type="BED").to_arrow()
         return [table[name].to_numpy() for name in ("bin1_id", "bin2_id", "count")]
 

@@ -8,12 +8,12 @@ import pandas as pd
 import pyarrow as pa
 
 from hicdelta.arrays import Bools, Ints
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, damaged
 from hicdelta.io.intervals import read_intervals
 from hicdelta.io.maps.bins import Bins, grid_of, zero_based
 from hicdelta.io.maps.columns import NAME, NUMBER, Head, floats
 from hicdelta.io.maps.spool import Spool, SpooledMap
-from hicdelta.io.text import damaged, position
+from hicdelta.io.text import position
 
 
 def read_sparse(head: Head, chrom: str | None) -> SpooledMap:

@@ -14,6 +14,7 @@ from scipy import sparse
 from hicdelta.arrays import Ints
 from hicdelta.contacts.matrix import bin_count
 from hicdelta.errors import InputError
+from hicdelta.io.files import using_temporary_room
 from hicdelta.io.maps.base import MAX_COUNT, PIXELS_AT_ONCE, ContactMap, are_whole, usable_values
 from hicdelta.io.text import MAX_POSITION
 
@@ -75,14 +76,9 @@ class Spool:
         self._sums[chrom] += [np.bincount(side, values, 3), np.bincount(side, values * mark, 3)]
         block = np.rec.fromarrays([at1, at2, values], formats=[np.uint32, np.uint32, values.dtype])
         self._blocks[chrom].append((self._file.tell(), block.nbytes, block.dtype))
-        try:
+        with using_temporary_room(self.path):
             self._file.write(block.tobytes())
             self._file.flush()
-        except OSError as error:
-            raise InputError(
-                f"{self.path} cannot be indexed in {tempfile.gettempdir()} ({error.strerror})",
-                "Set TMPDIR to a folder with more room",
-            ) from error
 
     def _is_stored_twice(self, chrom: str) -> bool:
         above, _, below = self._sums[chrom].T

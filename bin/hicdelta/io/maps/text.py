@@ -4,14 +4,14 @@ import itertools
 import re
 from pathlib import Path
 
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, excerpt
 from hicdelta.io.maps.base import ContactMap
 from hicdelta.io.maps.columns import Head
 from hicdelta.io.maps.dense import read_dense
 from hicdelta.io.maps.listed import read_bg2, read_hicpro, read_pairs, read_sparse
 from hicdelta.io.maps.spool import MAX_SEQUENCES
 from hicdelta.io.source import bed_candidates, chromosome_in_name, is_bed
-from hicdelta.io.text import cells, excerpt, numbered_lines
+from hicdelta.io.text import NotText, cells, numbered_lines
 
 ROWS_TO_JUDGE_BY = 12
 MAX_TITLE_LINES = 5
@@ -59,8 +59,8 @@ def _head(path: Path) -> Head:
                 if (titles := titles + 1) > MAX_TITLE_LINES:
                     break
             above.append(line)
-    except InputError as error:
-        raise error if "damaged" in error.cause else _unknown(path) from error
+    except NotText as error:
+        raise _unknown(path) from error
     if not titles:
         raise InputError(f"{path} holds no contacts", "Check that the file is whole")
     raise _unknown(path)

@@ -4,7 +4,9 @@ The cooler schema is written with h5py: cooler's own writer stamps each file wit
 runs would differ, and takes one bin size a pass, so that the input would be read again for each.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import h5py
@@ -20,6 +22,19 @@ from hicdelta.io.maps.chunks import STORAGE, ColumnWriter
 WEIGHT_ATTRIBUTES = {"cis_only": True, "divisive_weights": False, "ignore_diags": IGNORED_DIAGONALS}
 
 
+@contextmanager
+def writing_hdf5(path: Path) -> Iterator[h5py.File]:
+    """A new file that appears whole or not at all."""
+    with output_file(path) as draft:
+        try:
+            with h5py.File(draft, "w") as file:
+                yield file
+        except RuntimeError as error:  # how h5py tells that closing the file met a full disk
+            if number := re.search(r"errno = (\d+)", str(error)):
+                raise OSError(int(number[1]), str(error)) from error
+            raise
+
+
 def write_map(
     path: Path,
     chromsizes: Chromsizes,
@@ -32,7 +47,7 @@ def write_map(
     The file is a plain .cool if it has that ending and one bin size. `library_contacts` keeps the
     depth of the whole library, as contacts between chromosomes are not stored.
     """
-    with output_file(path) as draft, h5py.File(draft, "w") as file:
+    with writing_hdf5(path) as file:
         writers: list[Level] = []
         for levels in chromosomes:
             if not writers:
