@@ -54,3 +54,9 @@ def test_workers_end_with_a_killed_tool():
         assert tool.stdout.read(2) == b".."
         tool.kill()
         assert select.select([tool.stdout], [], [], 60)[0], "the pipe closes when its last holder ends"
+
+
+@linux
+def test_a_worker_that_crashes_is_not_out_of_memory():
+    done = python("parallel_map(lambda item: os.abort() if item == 'a' else time.sleep(60), 'ab', 2)")
+    assert done.stderr.endswith("WorkerCrash: Aborted\n")

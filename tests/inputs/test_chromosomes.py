@@ -117,3 +117,57 @@ def test_maps_with_one_file_name_are_labelled_apart(tmp_path):
         path.parent.mkdir(parents=True)
         writers.cool(random_map({"chr1": 90_000}), path)
     assert [each.name for each in open_inputs(paths).maps] == ["wt_aligned_inter", "ko_aligned_inter"]
+
+
+def test_padded_numbers_are_the_same_chromosomes(cool):
+    inputs = open_inputs(
+        [cool("a", {"Chr01": 205_000, "Chr10": 99_000}), cool("b", {"1": 205_000, "10": 99_000})]
+    )
+    assert inputs.chromosomes == ["Chr01", "Chr10"]
+
+
+BIRD = [196 * MB, 149 * MB, 110 * MB, 20 * MB, 1_800_000, 700_000, 160_000]
+
+
+@pytest.mark.parametrize(
+    ("chromosome", "scaffold", "organelle"),
+    [
+        ("NC_0525{}.1", "NW_0240959{}.1", "NC_053523.1"),
+        ("CM0284{}.1", "JAENSK0100000{}.1", "CM028439.1"),
+        ("SUPER_{}", "scaffold_{}", "MT"),
+        ("LG{}", "ctg0000{}", "mitochondrion"),
+    ],
+)
+def test_a_birds_small_chromosomes_stay_under_any_names(chromosome, scaffold, organelle):
+    kept = {chromosome.format(32 + k): length for k, length in enumerate(BIRD)}
+    minor = {scaffold.format(10 + k): 90_000 * k for k in range(1, 9)} | {organelle: 16_784}
+    assert minor_sequences(kept | minor, 100_000) == set(minor)
+
+
+def test_a_plants_organelles_are_known_by_their_accessions():
+    kept = {"NC_003070.9": 30 * MB, "NC_003071.7": 20 * MB, "NC_003074.8": 23 * MB}
+    minor = {"NC_037304.1": 367_808, "NC_000932.1": 154_478}
+    assert minor_sequences(kept | minor, 10_000) == set(minor)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "# ucsc\tassembly\trefseq\nchr1\t1\tNC_7.1\nchrM\tMT\tAB_9.1\n",
+        "NC_7.1\tchr1\trefseq\n1\tchr1\tensembl\nAB_9.1\tchrM\trefseq\n",
+        "Old name;New name\r\nNC_7.1;Chr01\r\n\r\nAB_9.1;MT\r\n",
+        "# Assembly name: x\n"
+        "One\tassembled-molecule\t1\tChromosome\tCM1.1\t=\tNC_7.1\tPrimary Assembly\t9\tna\n"
+        "MT\tassembled-molecule\tMT\tMitochondrion\tna\t<>\tAB_9.1\tnon-nuclear\t9\tna\n",
+    ],
+)
+def test_aliases_join_names_and_tell_organelles(table, cool, tool, tmp_path):
+    maps = (
+        cool("a", {"NC_7.1": 305_000, "AB_9.1": 99_000}),
+        cool("b", {"chr1": 305_000, "chrM": 99_000}, seed=1),
+    )
+    (tmp_path / "aliases").write_text(table)
+    tool("prepare", *maps, "--aliases", tmp_path / "aliases", "-o", tmp_path / "sum.mcool")
+    assert open_map(tmp_path / "sum.mcool").chromsizes == {"NC_7.1": 305_000}
+    with pytest.raises(InputError, match=r"share no chromosome.*--aliases"):
+        open_inputs(maps)

@@ -70,7 +70,9 @@ def test_refusals(tmp_path, tool):
         (["-o", counts], "would be overwritten"),
     ]:
         with pytest.raises(InputError, match=cause):
-            tool("prepare", counts, "-o", tmp_path / "out.mcool", *arguments)
+            tool(
+                "prepare", counts, *arguments, *([] if "-o" in arguments else ["-o", tmp_path / "out.mcool"])
+            )
     assert not (tmp_path / "out.mcool").exists()
 
 

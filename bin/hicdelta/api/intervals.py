@@ -8,7 +8,8 @@ import pandas as pd
 from hicdelta.api.arguments import File
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
 from hicdelta.errors import InputError
-from hicdelta.io.intervals import read_intervals, read_track
+from hicdelta.io.boundaries import tads_in
+from hicdelta.io.intervals import read_intervals, read_tads, read_track
 from hicdelta.io.results import read_table
 
 TableSource = File | pd.DataFrame
@@ -37,6 +38,13 @@ def as_intervals(source: TableSource, chromsizes: Chromsizes | None = None) -> p
         return read_intervals(Path(source), chromsizes)
     table = _placed(source, chromsizes).reindex(columns=[*PLACE, "name"])
     return table.assign(name=table["name"].astype("str").where(table["name"].notna()))
+
+
+def as_tads(source: TableSource, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
+    """As `as_intervals`. A list of boundaries, or an insulation table, gives the spans between them."""
+    if not isinstance(source, pd.DataFrame):
+        return read_tads(Path(source), chromsizes)
+    return as_intervals(tads_in(_placed(source, chromsizes)))
 
 
 def as_track(source: TableSource, chromsizes: Chromsizes | None = None) -> pd.DataFrame:

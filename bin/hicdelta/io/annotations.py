@@ -1,7 +1,7 @@
-"""Genes from GTF and GFF3, and structural variants from VCF. All three count from 1."""
+"""Genes from GTF and GFF3, which count from 1."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from hicdelta.errors import InputError, excerpt
@@ -11,26 +11,30 @@ Interval = tuple[int, str, int, int, str | None]  # line number, chrom, start, e
 Lines = Iterable[tuple[int, str]]
 
 GTF_ROW = re.compile(r"[^\t]+\t[^\t]*\t[A-Za-z_35][^\t]*[A-Za-z]\t\d+\t\d+\t[^\t]*\t[-+.?]\t[012.]\t")
-GENE_FEATURES = ("gene", "ncrna_gene")
+# As protein_coding_gene and ncRNA_gene. A plant's transposons lie where its genes do not.
+GENE_FEATURE = re.compile(r"(?!transpos)\w*gene", re.I)
 
 
 def gtf_genes(path: Path, lines: Lines) -> list[Interval]:
-    """The rows of type gene or, in a file with none, the span of each gene's overlapping transcripts."""
+    """The rows of any type of gene or, without any, the span of each gene's overlapping transcripts."""
     genes: list[Interval] = []
     transcripts: dict[tuple[str, str, str | None], tuple[int, int, int]] = {}
     for number, line in lines:
         if line.startswith(">"):  # GFF3 may end in sequences
             break
-        fields = _fields(path, number, line, 9, "GTF")
-        is_gene = fields[2].strip().lower() in GENE_FEATURES
+        fields = tab_fields(path, number, line, 9, "GTF")
+        is_gene = bool(GENE_FEATURE.fullmatch(fields[2].strip()))
         if genes and not is_gene:
             continue
-        start, end = _position(path, number, fields[3]) - 1, _position(path, number, fields[4])
-        name = _attribute(fields[8], "gene_name", "Name", "gene", "gene_id", "ID")
+        start, end = (
+            required_position(path, number, fields[3]) - 1,
+            required_position(path, number, fields[4]),
+        )
+        name = attribute(fields[8], "gene_name", "Name", "gene", "gene_id", "ID")
         if is_gene:
             genes.append((number, fields[0], start, end, name))
         elif name:
-            key = (fields[0], name, _attribute(fields[8], "transcript_id"))
+            key = (fields[0], name, attribute(fields[8], "transcript_id"))
             first, stop, _ = transcripts.get(key, (start, end, number))
             transcripts[key] = (min(first, start), max(stop, end), number)
     if genes:
@@ -44,19 +48,7 @@ def gtf_genes(path: Path, lines: Lines) -> list[Interval]:
     return sorted(genes)
 
 
-def vcf_variants(path: Path, lines: Lines) -> Iterator[Interval]:
-    """Records with an SVTYPE. POS is the base before the event, and so its 0-based start."""
-    for number, line in lines:
-        fields = _fields(path, number, line, 8, "VCF")
-        if kind := _attribute(fields[7], "SVTYPE"):
-            start = _position(path, number, fields[1])
-            end = _attribute(fields[7], "END")
-            elsewhere = _attribute(fields[7], "CHR2") not in (None, fields[0])
-            stop = _position(path, number, end) if end and not elsewhere else start
-            yield number, fields[0], start, max(stop, start + 1), kind
-
-
-def _fields(path: Path, number: int, line: str, count: int, kind: str) -> list[str]:
+def tab_fields(path: Path, number: int, line: str, count: int, kind: str) -> list[str]:
     fields = line.split("\t", count)
     if len(fields) < count:
         raise InputError(
@@ -66,14 +58,14 @@ def _fields(path: Path, number: int, line: str, count: int, kind: str) -> list[s
     return fields
 
 
-def _position(path: Path, number: int, cell: str) -> int:
+def required_position(path: Path, number: int, cell: str) -> int:
     value = position(cell.strip())
     if value is None:
         raise InputError(f"{path}, row {number}: '{excerpt(cell)}' is not a position", "Write a whole number")
     return value
 
 
-def _attribute(attributes: str, *keys: str) -> str | None:
+def attribute(attributes: str, *keys: str) -> str | None:
     """The value of the first of `keys` that is there. A spreadsheet doubles the quotes."""
     found = (re.search(rf'(?:^|;)[ "]*{key}[ =]"*([^";\n]+)', attributes) for key in keys)
     return next((match[1].strip() for match in found if match), None)

@@ -10,6 +10,7 @@ from hicdelta.errors import InputError, excerpt
 from hicdelta.io.text import SEPARATORS, cells, column_key, position
 
 NOT_DATA = re.compile(r"""[\s,;|"]*($|#|(track|browser)\b|sep=)""")
+UNKNOWN_ANCHOR = [".", "-1", "-1"]  # in BEDPE
 TOPDOM_TAGS = {"domain", "gap", "boundary"}
 SV_TYPE = re.compile(r"<?(del|dup|inv|ins|tra|bnd|cnv)(etion|lication|ersion|ertion|nslocation)?>?", re.I)
 HEADINGS = {
@@ -32,6 +33,7 @@ class Layout:
     second: tuple[int, ...] = ()  # the same for BEDPE's second anchor
     name: tuple[int, ...] = (3,)  # joined, as two strands make one SV type
     origin: int = 0
+    headings: tuple[str, ...] = ()  # as `column_key` spells them
 
 
 AFTER_ROW_NUMBER = Layout("\t", (1, 2, 3), name=(4,))
@@ -73,7 +75,10 @@ def _looks_like_data(row: Sequence[str]) -> bool:
 
 
 def _fits(layout: Layout, row: Sequence[str]) -> bool:
-    return max(layout.first) < len(row) and all(position(row[i]) is not None for i in layout.first[1:])
+    if max(layout.first) >= len(row):
+        return False
+    anchor = [row[i] for i in layout.first]
+    return anchor == UNKNOWN_ANCHOR or None not in map(position, anchor[1:])
 
 
 def _are_numbered(rows: Sequence[list[str]]) -> bool:
@@ -97,7 +102,8 @@ def _named_layout(line: str, separator: str) -> Layout | None:
         first, second = at["chrom"] + at["start"] * 2, at["chrom2"] + at["end"] * 2
     fourth = (3,) if first == (0, 1, 2) and not second and keys[3:4] != ["width"] else ()
     from_one = "seqnames" in keys or "gene_start_bp" in keys  # GRanges and BioMart
-    return Layout(separator, first, second if len(second) == 3 else (), at["name"] or fourth, int(from_one))
+    second = second if len(second) == 3 else ()
+    return Layout(separator, first, second, at["name"] or fourth, int(from_one), tuple(keys))
 
 
 def _plain_layout(separator: str, rows: Sequence[list[str]]) -> Layout:
@@ -109,7 +115,8 @@ def _plain_layout(separator: str, rows: Sequence[list[str]]) -> Layout:
     bedpe = [
         row for row in paired if row[3] == row[0] or row[3].startswith("chr") or {"+", "-"} & {*row[9:10]}
     ]
-    if 2 * len(bedpe) > len(rows):
+    single = [row for row in rows if UNKNOWN_ANCHOR in (row[:3], row[3:6])]
+    if 2 * (len(bedpe) + len(single)) > len(rows):
         return _with_name(Layout(separator, second=(3, 4, 5), name=()), rows)
     return Layout(separator)
 

@@ -2,32 +2,51 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
 from hicdelta.errors import InputError
-from hicdelta.io.annotations import GTF_ROW, Interval, Lines, gtf_genes, vcf_variants
-from hicdelta.io.interval_layout import NOT_DATA, TOPDOM_TAGS, Layout, find_layout, not_an_interval
+from hicdelta.io.annotations import GTF_ROW, Interval, Lines, gtf_genes
+from hicdelta.io.boundaries import POSITION, boundaries_in, boundary_heading, tads_in
+from hicdelta.io.interval_layout import (
+    NOT_DATA,
+    TOPDOM_TAGS,
+    UNKNOWN_ANCHOR,
+    Layout,
+    find_layout,
+    not_an_interval,
+)
 from hicdelta.io.tables import MAX_ROWS, numbers
 from hicdelta.io.text import cells, numbered_lines, position, without_summaries
+from hicdelta.io.variants import vcf_variants
 
 LINES_TO_JUDGE_BY = 1000
+TAD_HEADINGS = "tag name"
+# The scores of hicdelta, cooltools and others, where they do not stand fourth.
+VALUE_HEADINGS = r"value score signal e1 pc1 log2_insulation_score_\d+ effect"
 
 
 def read_intervals(path: Path, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
     """Columns chrom, start, end (0-based, half-open) and name (NA where the file has none).
 
     With `chromsizes`, chromosomes take its spelling; rows on other chromosomes stay as they are.
+    Of an insulation table, only the bins that are boundaries count.
     """
     return intervals_by_row(path, chromsizes).reset_index(drop=True)
 
 
+def read_tads(path: Path, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
+    """As `read_intervals`. A list of boundaries gives the spans between them."""
+    return tads_in(_labelled_intervals(path, chromsizes, TAD_HEADINGS))
+
+
 def read_track(path: Path, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
-    """A bedGraph: columns chrom, start, end and value, which is NaN where the file says NA."""
-    table = intervals_by_row(path, chromsizes)
+    """A bedGraph, or a table of scores: columns chrom, start, end and value, which is NaN for NA."""
+    table = _labelled_intervals(path, chromsizes, VALUE_HEADINGS, boundaries=False)
     table["value"] = numbers(table.pop("name"), path)
     if table["value"].isna().all():
         raise InputError(f"{path} holds no values", "Give a bedGraph: chrom, start, end and a number")
@@ -36,7 +55,42 @@ def read_track(path: Path, chromsizes: Chromsizes | None = None) -> pd.DataFrame
 
 def intervals_by_row(path: Path, chromsizes: Chromsizes | None) -> pd.DataFrame:
     """As `read_intervals`, indexed by the number of the line that each came from."""
-    found = list(itertools.islice(_intervals(path), MAX_ROWS + 1))
+    table = _labelled_intervals(path, chromsizes, "")
+    boundaries = boundaries_in(table)
+    return (table if boundaries is None else boundaries)[["chrom", "start", "end", "name"]]
+
+
+def _labelled_intervals(
+    path: Path, chromsizes: Chromsizes | None, preferred: str, *, boundaries: bool = True
+) -> pd.DataFrame:
+    """`name` is the first column whose heading matches a `preferred` pattern, or else the usual one.
+
+    With `boundaries`, the column that marks them is read in its place, under its own heading.
+    """
+    lines = without_summaries(numbered_lines(path))
+    head = list(itertools.islice(lines, LINES_TO_JUDGE_BY))
+    rows = (row for row in itertools.chain(head, lines) if not NOT_DATA.match(row[1]))
+    if head and head[0][1].startswith("##fileformat=VCF"):
+        return _as_table(vcf_variants(path, rows), path, chromsizes)
+    if any(GTF_ROW.match(line) for _, line in head):
+        return _as_table(gtf_genes(path, rows), path, chromsizes)
+
+    first_row, layout = find_layout(path, head)
+    marker = boundary_heading(layout.headings) if boundaries else None
+    patterns = [marker] if marker else preferred.split()
+    matching = [i for each in patterns for i, key in enumerate(layout.headings) if re.fullmatch(each, key)]
+    layout = replace(layout, name=tuple(matching[:1]) or layout.name)
+    header = next((line for number, line in head if number == first_row - 1), None)
+    data = (row for row in rows if row[0] >= first_row and row[1] != header)
+    table = _as_table(_tabular(path, data, layout), path, chromsizes)
+    if marker:
+        marks = numbers(table["name"], path).fillna(table["start"]) if marker == POSITION else table["name"]
+        table = table.assign(**{marker: marks}, name=pd.Series(index=table.index, dtype="str"))
+    return table
+
+
+def _as_table(intervals: Iterable[Interval], path: Path, chromsizes: Chromsizes | None) -> pd.DataFrame:
+    found = list(itertools.islice(intervals, MAX_ROWS + 1))
     if len(found) > MAX_ROWS:
         raise InputError(f"{path} has more than {MAX_ROWS:,} intervals", "Merge or bin them first")
     types = {"row": "int64", "chrom": "str", "start": "int64", "end": "int64", "name": "object"}
@@ -58,19 +112,6 @@ def intervals_by_row(path: Path, chromsizes: Chromsizes | None) -> pd.DataFrame:
     return table
 
 
-def _intervals(path: Path) -> Iterator[Interval]:
-    lines = without_summaries(numbered_lines(path))
-    head = list(itertools.islice(lines, LINES_TO_JUDGE_BY))
-    rows = (row for row in itertools.chain(head, lines) if not NOT_DATA.match(row[1]))
-    if head and head[0][1].startswith("##fileformat=VCF"):
-        return vcf_variants(path, rows)
-    if any(GTF_ROW.match(line) for _, line in head):
-        return iter(gtf_genes(path, rows))
-    first_row, layout = find_layout(path, head)
-    header = next((line for number, line in head if number == first_row - 1), None)
-    return _tabular(path, (row for row in rows if row[0] >= first_row and row[1] != header), layout)
-
-
 def _tabular(path: Path, lines: Lines, layout: Layout) -> Iterator[Interval]:
     for number, line in lines:
         row = cells(line, layout.separator)
@@ -80,11 +121,14 @@ def _tabular(path: Path, lines: Lines, layout: Layout) -> Iterator[Interval]:
         anchors = []
         for columns in filter(None, (layout.first, layout.second)):
             chrom, *ends = (row[i] if i < len(row) else "" for i in columns)
+            if layout.second and [chrom, *ends] == UNKNOWN_ANCHOR:
+                continue
             start, end = map(position, ends)
             if not chrom or start is None or end is None:
                 raise not_an_interval(path, number, line)
             anchors.append((chrom, start - layout.origin, end))
         if len(anchors) == 2 and anchors[0][0] == anchors[1][0]:
-            anchors = [(chrom, min(anchor[1] for anchor in anchors), max(anchor[2] for anchor in anchors))]
+            chroms, starts, stops = zip(*anchors, strict=True)
+            anchors = [(chroms[0], min(starts), max(stops))]
         for anchor in anchors:
             yield number, *anchor, None if name in ("", ".", "NA") else name

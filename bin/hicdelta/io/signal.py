@@ -10,10 +10,11 @@ import pandas as pd
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
-from hicdelta.errors import InputError
+from hicdelta.errors import InputError, damaged
 from hicdelta.io.files import input_file
 from hicdelta.io.intervals import read_track
-from hicdelta.io.text import damaged, is_gzipped, numbered_lines
+from hicdelta.io.kinds import first_bytes, opened_text
+from hicdelta.io.text import numbered_lines
 
 BIGWIG_MAGIC = (b"\x26\xfc\x8f\x88", b"\x88\x8f\xfc\x26")  # in either byte order
 PLAIN_ROW = re.compile(r"[\w.|-]+\t\d+\t\d+\t[^\s,]+\n?")
@@ -41,8 +42,7 @@ def read_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> pd.DataF
 def binned_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> dict[str, Floats]:
     """The values of `read_signal`, as an array for each chromosome."""
     bins = {chrom: -(-length // resolution) for chrom, length in chromsizes.items()}
-    with input_file(path).open("rb") as file:
-        is_bigwig = file.read(4) in BIGWIG_MAGIC
+    is_bigwig = first_bytes(path).startswith(BIGWIG_MAGIC)
     found = _bigwig_means(path, bins, resolution) if is_bigwig else _bedgraph_means(path, bins, resolution)
     if chromsizes and not found:
         raise InputError(
@@ -58,7 +58,7 @@ def _bigwig_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str
     spelling, means = spelled_as(bins), {}
     try:
         # An open file, as the library would otherwise go by the name's ending.
-        with path.open("rb") as file, pybigtools.open(file) as bigwig:
+        with input_file(path).open("rb") as file, pybigtools.open(file) as bigwig:
             for name, length in bigwig.chroms().items():
                 if chrom := spelling.get(canonical(name)):
                     whole = min(bins[chrom], length // resolution)
@@ -78,7 +78,7 @@ def _bigwig_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str
 def _bedgraph_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
     try:
         sums = _summed(_plain_chunks(path), bins, resolution)
-    except (ValueError, OverflowError, EOFError, OSError):
+    except (ValueError, OverflowError):
         # The general reader is slower, but takes a file as people save it, or names the row at fault.
         sums = _summed([read_track(path)], bins, resolution)
     return {chrom: total / np.where(bases > 0, bases, np.nan) for chrom, (total, bases) in sums.items()}
@@ -91,16 +91,18 @@ def _plain_chunks(path: Path) -> Iterator[pd.DataFrame]:
     rows = [line for line in head[above:] if not line.startswith("#")]
     if not rows or not all(map(PLAIN_ROW.fullmatch, rows)):
         raise ValueError("not a plain bedGraph")
-    with pd.read_csv(
-        path,
-        sep="\t",
-        names=list(PLAIN_COLUMNS),
-        dtype=PLAIN_COLUMNS,
-        skiprows=above,
-        comment="#",
-        compression="gzip" if is_gzipped(path) else None,
-        chunksize=ROWS_AT_ONCE,
-    ) as chunks:
+    with (
+        opened_text(path) as stream,
+        pd.read_csv(
+            stream,
+            sep="\t",
+            names=list(PLAIN_COLUMNS),
+            dtype=PLAIN_COLUMNS,
+            skiprows=above,
+            comment="#",
+            chunksize=ROWS_AT_ONCE,
+        ) as chunks,
+    ):
         for chunk in chunks:
             if not chunk["start"].between(0, chunk["end"]).all():
                 raise ValueError("an interval ends before it starts")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
 from hicdelta.contacts.sequences import minor_sequences
 from hicdelta.errors import InputError
-from hicdelta.io.maps.base import ONE_GENOME, ContactMap
+from hicdelta.io.maps.base import ONE_NAMING, ContactMap
 
 ONE_SEX_ONLY = ("y", "w")
 # Misplaced reads give an absent chrY under 1% of an autosome's contacts per base; a real one has about 10%.
@@ -45,7 +45,7 @@ def choose_chromosomes(
         raise InputError(
             f"The maps share no chromosome: {maps[0].path} has {listed(maps[0].chromsizes)}, "
             f"and {other.path} has {listed(other.chromsizes)}",
-            ONE_GENOME,
+            ONE_NAMING,
         )
     kept = {name: _agreed_length(name, maps) for name in shared}
     for name in [] if is_chosen else [n for n in kept if canonical(n) in set(ONE_SEX_ONLY) - asked]:
