@@ -9,6 +9,10 @@ def listOf(values) {
     return values == null ? [] : values instanceof Collection ? values.toList() : [values]
 }
 
+def quotedAll(values) {
+    return listOf(values).collect { value -> quoted(value) }.join(' ')
+}
+
 def repeated(option, values) {
     return listOf(values).collect { value -> "${option} ${quoted(value)}" }.join(' ')
 }

@@ -3,7 +3,13 @@
 An `id` is safe in a file name and a shell. A `name` is the user's own text.
 """
 
-from pydantic import BaseModel
+import math
+
+from pydantic import BaseModel, computed_field
+
+FORMAT = 2  # of the results folder. Raise it when a file moves, or a column goes or changes its meaning
+BINS_PER_SHARD = 100_000  # three tasks for a human genome at 10 kb
+CELLS_PER_PART, MOST_PARTS = 200, 40
 
 
 class Sample(BaseModel):
@@ -29,6 +35,7 @@ class Contrast(BaseModel):
     reference: str  # group ids
     target: str
     blocks: dict[str, int]  # from sample id to batch number; empty without a blocking factor
+    block: str | None = None  # the sheet's column that gave the batches
 
 
 class Resolutions(BaseModel):
@@ -38,11 +45,26 @@ class Resolutions(BaseModel):
 
 
 class Plan(BaseModel):
+    format: int = 1  # of the results folder; the first format did not state it
     samples: list[Sample]
     groups: list[Group]
     contrasts: list[Contrast]
     blocks: dict[str, int] = {}  # as a contrast's, for the test across three or more conditions
+    block: str | None = None
     chromsizes: dict[str, int]
     resolutions: Resolutions
     holds_counts: bool  # false if any map holds normalised values
     notes: list[str]  # what was chosen or left out, in plain sentences
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def shards(self) -> int:
+        """Among how many tasks a test at the bin size of TADs divides the chromosomes."""
+        bins = sum(self.chromsizes.values()) / self.resolutions.tads if self.resolutions.tads else 0
+        return max(min(round(bins / BINS_PER_SHARD), len(self.chromsizes)), 1)
+
+
+def cell_parts(cells: int) -> list[int]:
+    """The task, counted from 1, that packs each of so many cells. They are dealt out in turn."""
+    parts = min(math.ceil(cells / CELLS_PER_PART), MOST_PARTS)
+    return [index % parts + 1 for index in range(cells)]

@@ -7,7 +7,7 @@ process ADJUST {
     input:
     tuple val(meta), path(parts, stageAs: 'parts/*')
     path chromsizes
-    val code
+    val step
 
     output:
     tuple val(meta), path('tested.tsv'), emit: table
@@ -17,7 +17,7 @@ process ADJUST {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     hicdelta-adjust ${parts} --chromsizes ${chromsizes} ${args} -o tested.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-adjust --version)'}" > versions.yml

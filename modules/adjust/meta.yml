@@ -9,7 +9,7 @@ input:
   - - meta: {type: map, description: "Keys: `id`"}
     - parts: {type: file, description: "The outputs of difftad"}
   - chromsizes: {type: file, description: "The chromosomes to keep, in order"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   table:
     - - meta: {type: map, description: As given}

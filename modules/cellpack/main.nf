@@ -1,4 +1,4 @@
-include { linkAll } from '../shell'
+include { linkAll ; quotedAll } from '../shell'
 include { orProblems } from '../problems'
 
 process CELLPACK {
@@ -9,7 +9,7 @@ process CELLPACK {
 
     input:
     tuple val(meta), path(table, stageAs: 'table/*'), path(maps, stageAs: 'input?/*'), val(names)
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}.scool"), emit: maps, optional: true
@@ -20,8 +20,8 @@ process CELLPACK {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
-    def command = "hicdelta-cellpack ${table.toStringEscape()} --staged staged --part ${meta.part} ${meta.parts} ${args} -o ${meta.id}.scool"
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
+    def command = "hicdelta-cellpack ${quotedAll(table)} --staged staged --part ${meta.part} ${meta.parts} ${args} -o ${meta.id}.scool"
     """
     ${linkAll(maps, names, 'staged')}
     ${orProblems(command)}
@@ -29,8 +29,8 @@ process CELLPACK {
     """
 
     stub:
-    def args = task.ext.args ?: ''
-    def command = "hicdelta-cellpack ${table.toStringEscape()} --staged staged --part ${meta.part} ${meta.parts} ${args} -o ${meta.id}.scool"
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
+    def command = "hicdelta-cellpack ${quotedAll(table)} --staged staged --part ${meta.part} ${meta.parts} ${args} -o ${meta.id}.scool"
     """
     ${linkAll(maps, names, 'staged')}
     ${orProblems(command)}

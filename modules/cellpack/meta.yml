@@ -10,7 +10,7 @@ input:
     - table: {type: file, description: "The table of cells, with the column matrix"}
     - maps: {type: file, description: "This part's files"}
     - names: {type: list, description: "For each file of row R, R.map or R.bins"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   maps:
     - - meta: {type: map, description: As given}

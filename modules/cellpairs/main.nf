@@ -9,7 +9,7 @@ process CELLPAIRS {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(table), path(tads, stageAs: 'tads/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/*.tsv"), emit: tables
@@ -19,7 +19,7 @@ process CELLPAIRS {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def types = "--reference=${quoted(meta.types[0])} --target=${quoted(meta.types[1])}"
     """
     hicdelta-cellpairs ${maps} --cells ${table} ${types} --tads ${tads} --threads ${task.cpus} ${args} --outdir ${meta.id}

@@ -10,7 +10,7 @@ input:
     - maps: {type: file, description: "The cells, in one or more .scool files"}
     - table: {type: file, description: "The table of cells that the pseudobulk module wrote"}
     - tads: {type: file, description: "The TADs"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   tables:
     - - meta: {type: map, description: As given}

@@ -1,4 +1,5 @@
 include { orProblems } from '../problems'
+include { quotedAll } from '../shell'
 
 process CELLSHEET {
     tag "${meta.id}"
@@ -8,7 +9,7 @@ process CELLSHEET {
 
     input:
     tuple val(meta), path(table, stageAs: 'table/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('listing.json'), emit: listing, optional: true
@@ -20,13 +21,13 @@ process CELLSHEET {
 
     script:
     """
-    ${orProblems("hicdelta-cellsheet ${table.toStringEscape()} -o listing.json")}
+    ${orProblems("hicdelta-cellsheet ${quotedAll(table)} -o listing.json")}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-cellsheet --version)'}" > versions.yml
     """
 
     stub:
     """
-    ${orProblems("hicdelta-cellsheet ${table.toStringEscape()} -o listing.json")}
+    ${orProblems("hicdelta-cellsheet ${quotedAll(table)} -o listing.json")}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-cellsheet --version)'}" > versions.yml
     """
 }

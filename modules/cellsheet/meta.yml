@@ -8,7 +8,7 @@ tools:
 input:
   - - meta: {type: map, description: "Keys: `id`"}
     - table: {type: file, description: "The table of cells, with the column matrix"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   listing:
     - - meta: {type: map, description: As given}

@@ -1,9 +1,9 @@
 include { orProblems } from '../problems'
-include { linkAll } from '../shell'
+include { linkAll ; listOf ; quoted } from '../shell'
 
-def checkCommand(sheet, tables, args) {
-    def options = tables.findAll { _name, table -> table }.collect { name, table -> "--${name} ${table.toStringEscape()}" }
-    return orProblems("TMPDIR=\$PWD hicdelta-check ${sheet.toStringEscape()} ${options.join(' ')} --staged staged ${args} --outdir .")
+def checkCommand(sheet, options, files, args) {
+    def given = [options, listOf(files)].transpose().collect { option, path -> "--${option} ${quoted(path)}" }
+    return orProblems("TMPDIR=\$PWD hicdelta-check ${quoted(sheet)} ${given.join(' ')} --staged staged ${args} --outdir .")
 }
 
 process CHECK {
@@ -14,18 +14,15 @@ process CHECK {
 
     input:
     tuple val(meta), path(sheet, stageAs: 'sheet/*'), path(maps, stageAs: 'input?/*'), val(names)
-    path contrasts, stageAs: 'contrasts/*'
-    path tads, stageAs: 'tads/*'
-    path fasta, stageAs: 'fasta/*'
-    path genes, stageAs: 'genes/*'
-    path peaks, stageAs: 'peaks/*'
-    path svs, stageAs: 'svs/*'
-    val code
+    tuple val(options), path(files, stageAs: 'file?/*')
+    val step
 
     output:
     tuple val(meta), path('plan.json'), emit: plan, optional: true
     tuple val(meta), path('chrom.sizes'), emit: chromsizes, optional: true
     tuple val(meta), path('samples.tsv'), emit: samples, optional: true
+    tuple val(meta), path('genes.bed'), emit: genes, optional: true
+    tuple val(meta), path('expected.txt'), emit: expected, optional: true
     tuple val(meta), path('problems.txt'), emit: problems, optional: true
     path 'versions.yml', emit: versions
 
@@ -33,18 +30,18 @@ process CHECK {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     ${linkAll(maps, names, 'staged')}
-    ${checkCommand(sheet, [contrasts: contrasts, tads: tads, fasta: fasta, genes: genes, peaks: peaks, svs: svs], args)}
+    ${checkCommand(sheet, options, files, args)}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-check --version)'}" > versions.yml
     """
 
     stub:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     ${linkAll(maps, names, 'staged')}
-    ${checkCommand(sheet, [contrasts: contrasts, tads: tads, fasta: fasta, genes: genes, peaks: peaks, svs: svs], args)}
+    ${checkCommand(sheet, options, files, args)}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-check --version)'}" > versions.yml
     """
 }

@@ -10,13 +10,9 @@ input:
     - sheet: {type: file, description: "The sample sheet"}
     - maps: {type: file, description: "Those files of the sheet that exist"}
     - names: {type: list, description: "For each, ROW.map or ROW.bins"}
-  - contrasts: {type: file, description: "The table of contrasts, or []"}
-  - tads: {type: file, description: "The TADs to test, or []"}
-  - fasta: {type: file, description: "The genome's sequence, or []"}
-  - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
-  - peaks: {type: file, description: "Peaks as BED or narrowPeak, or []"}
-  - svs: {type: file, description: "Structural variants as BED or BEDPE, or []"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - - options: {type: list, description: "Options of the tool that name files, such as contrasts or genes, or []"}
+    - files: {type: file, description: "The file of each"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   plan:
     - - meta: {type: map, description: As given}
@@ -27,6 +23,12 @@ output:
   samples:
     - - meta: {type: map, description: As given}
       - "samples.tsv": {type: file, description: "The checked sheet"}
+  genes:
+    - - meta: {type: map, description: As given}
+      - "genes.bed": {type: file, description: "The genes, if any were given"}
+  expected:
+    - - meta: {type: map, description: As given}
+      - "expected.txt": {type: file, description: "The places in the results folder that the run may write to"}
   problems:
     - - meta: {type: map, description: As given}
       - "problems.txt": {type: file, description: "What is wrong with the input, in place of the other outputs"}

@@ -9,7 +9,7 @@ process COMPARTMENTS {
     tuple val(meta), path(maps, stageAs: 'maps/*')
     path fasta, stageAs: 'fasta/*'
     path genes, stageAs: 'genes/*'
-    val code
+    val step
 
     output:
     tuple val(meta), path('*.compartments.bedGraph'), emit: tracks
@@ -20,7 +20,7 @@ process COMPARTMENTS {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def fasta_option = fasta ? "--fasta ${fasta}" : ''
     def genes_option = genes ? "--genes ${genes}" : ''
     def resolution = meta.resolutions?.compartments ? "--resolution ${meta.resolutions.compartments}" : ''

@@ -10,7 +10,7 @@ input:
     - maps: {type: file, description: "Contact maps. Tables name a map by its file's stem"}
   - fasta: {type: file, description: "The genome as FASTA, or []"}
   - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   tracks:
     - - meta: {type: map, description: As given}

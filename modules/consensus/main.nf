@@ -7,7 +7,7 @@ process CONSENSUS {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/consensus.bed"), emit: tads
@@ -18,7 +18,7 @@ process CONSENSUS {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """
     hicdelta-consensus ${maps} ${resolution} --threads ${task.cpus} ${args} -o ${meta.id}/consensus.bed --matched ${meta.id}

@@ -8,7 +8,7 @@ tools:
 input:
   - - meta: {type: map, description: "Keys: `id`, and optionally `resolutions.tads`, the bin size. `contacts`, if given, sizes the request for resources"}
     - maps: {type: file, description: "Contact maps. Tables name a map by its file's stem"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   tads:
     - - meta: {type: map, description: As given}

@@ -11,7 +11,7 @@ process DIFFCOMP {
     tuple val(meta), path(references, stageAs: 'reference/*'), path(targets, stageAs: 'target/*')
     path fasta, stageAs: 'fasta/*'
     path genes, stageAs: 'genes/*'
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/compartments.tsv"), emit: table
@@ -21,7 +21,7 @@ process DIFFCOMP {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def maps = "${repeated('--reference', references)} ${repeated('--target', targets)}"
     def blocks = repeated('--block', meta.blocks)
     def fasta_option = fasta ? "--fasta ${fasta}" : ''

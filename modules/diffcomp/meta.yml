@@ -11,7 +11,7 @@ input:
     - targets: {type: file, description: "The maps of the target, one a replicate"}
   - fasta: {type: file, description: "The genome as FASTA, or []"}
   - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   table:
     - - meta: {type: map, description: As given}

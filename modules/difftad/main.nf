@@ -9,7 +9,7 @@ process DIFFTAD {
 
     input:
     tuple val(meta), path(references, stageAs: 'reference/*'), path(targets, stageAs: 'target/*'), path(tads, stageAs: 'tads/*'), val(shard)
-    val code
+    val step
 
     output:
     tuple val(meta), path("part${shard}.tsv"), emit: part
@@ -19,7 +19,7 @@ process DIFFTAD {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def maps = "${repeated('--reference', references)} ${repeated('--target', targets)}"
     def blocks = repeated('--block', meta.blocks)
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''

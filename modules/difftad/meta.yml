@@ -11,7 +11,7 @@ input:
     - targets: {type: file, description: "The maps of the target, one a replicate"}
     - tads: {type: file, description: "The TADs to test"}
     - shard: {type: string, description: "Which group of chromosomes, from 1"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   part:
     - - meta: {type: map, description: As given}

@@ -9,7 +9,7 @@ process DIFFTAD_ACROSS {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), val(conditions), path(tads, stageAs: 'tads/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/tads.tsv"), emit: table
@@ -19,7 +19,7 @@ process DIFFTAD_ACROSS {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """
     hicdelta-difftad ${repeated('--map', maps)} ${repeated('--condition', conditions)} ${repeated('--block', meta.blocks)} \\

@@ -10,7 +10,7 @@ input:
     - maps: {type: file, description: "Contact maps. Tables name a map by its file's stem"}
     - conditions: {type: list, description: "The condition of each map"}
     - tads: {type: file, description: "The TADs to test"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   table:
     - - meta: {type: map, description: As given}

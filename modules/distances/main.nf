@@ -7,7 +7,7 @@ process DISTANCES {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(tads, stageAs: 'tads/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/sample_distances.tsv"), emit: table
@@ -17,7 +17,7 @@ process DISTANCES {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """
     hicdelta-distances ${maps} --tads ${tads} ${resolution} --threads ${task.cpus} ${args} -o ${meta.id}/sample_distances.tsv

@@ -9,7 +9,7 @@ process ENRICH {
     path genes, stageAs: 'genes/*'
     path peaks, stageAs: 'peaks/*'
     path svs, stageAs: 'svs/*'
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/genes.tsv"), emit: genes
@@ -21,7 +21,7 @@ process ENRICH {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def genes_option = genes ? "--genes ${genes}" : ''
     def peaks_option = peaks ? "--peaks ${peaks}" : ''
     def svs_option = svs ? "--svs ${svs}" : ''

@@ -11,7 +11,7 @@ input:
   - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
   - peaks: {type: file, description: "Peaks as BED or narrowPeak, or []"}
   - svs: {type: file, description: "Structural variants as BED or BEDPE, or []"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   genes:
     - - meta: {type: map, description: As given}

@@ -8,7 +8,7 @@ process PILEUP {
     input:
     tuple val(meta), path(table, stageAs: 'table/*'), path(reference, stageAs: 'reference/*'), path(target, stageAs: 'target/*')
     path svs, stageAs: 'svs/*'
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/pileup.tsv"), emit: table
@@ -18,7 +18,7 @@ process PILEUP {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def svs_option = svs ? "--svs ${svs}" : ''
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """

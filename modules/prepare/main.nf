@@ -11,7 +11,7 @@ process PREPARE {
     input:
     tuple val(meta), path(maps, stageAs: 'input?/*'), path(bins, stageAs: 'bins/*')
     path chromsizes
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}.mcool"), emit: map
@@ -21,7 +21,7 @@ process PREPARE {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def detail = bins ? "::${bins}" : meta.detail ? quoted("::${meta.detail}") : ''
     def chromsizes_option = chromsizes ? "--chromsizes ${chromsizes}" : ''
     def resolutions = repeated('--resolution', meta.resolutions?.values()?.findAll())

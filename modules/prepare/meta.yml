@@ -10,7 +10,7 @@ input:
     - maps: {type: file, description: "Contact maps in any format"}
     - bins: {type: file, description: "The BED of a single HiC-Pro matrix, or []"}
   - chromsizes: {type: file, description: "The chromosomes to keep, in order, or []"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   map:
     - - meta: {type: map, description: As given}

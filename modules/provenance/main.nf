@@ -6,7 +6,7 @@ process PROVENANCE {
 
     input:
     tuple val(meta), path(inputs, stageAs: 'input?/*'), path(listing)
-    val code
+    val step
 
     output:
     tuple val(meta), path('checksums.tsv'), emit: checksums
@@ -17,7 +17,7 @@ process PROVENANCE {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     hicdelta-provenance ${inputs} --names ${listing} ${args} --outdir .
     echo "'${task.process}': {hicdelta: '\$(hicdelta-provenance --version)'}" > versions.yml

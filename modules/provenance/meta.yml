@@ -9,7 +9,7 @@ input:
   - - meta: {type: map, description: "Keys: `id`"}
     - inputs: {type: file, description: "Any files"}
     - listing: {type: file, description: "A JSON list of the names to give them"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   checksums:
     - - meta: {type: map, description: As given}

@@ -1,4 +1,5 @@
 include { orProblems } from '../problems'
+include { quotedAll } from '../shell'
 
 process PSEUDOBULK {
     tag "${meta.id}"
@@ -9,7 +10,7 @@ process PSEUDOBULK {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(table, stageAs: 'table/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('cells.tsv'), emit: cells, optional: true
@@ -22,18 +23,18 @@ process PSEUDOBULK {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
-    def cells = table ? "--cells ${table.toStringEscape()}" : ''
-    def command = "hicdelta-pseudobulk ${maps.toStringEscape()} ${cells} --threads ${task.cpus} ${args} --outdir ."
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
+    def cells = table ? "--cells ${quotedAll(table)}" : ''
+    def command = "hicdelta-pseudobulk ${quotedAll(maps)} ${cells} --threads ${task.cpus} ${args} --outdir ."
     """
     ${orProblems(command)}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-pseudobulk --version)'}" > versions.yml
     """
 
     stub:
-    def args = task.ext.args ?: ''
-    def cells = table ? "--cells ${table.toStringEscape()}" : ''
-    def command = "hicdelta-pseudobulk ${maps.toStringEscape()} ${cells} --threads ${task.cpus} ${args} --outdir ."
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
+    def cells = table ? "--cells ${quotedAll(table)}" : ''
+    def command = "hicdelta-pseudobulk ${quotedAll(maps)} ${cells} --threads ${task.cpus} ${args} --outdir ."
     """
     ${orProblems(command)}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-pseudobulk --version)'}" > versions.yml

@@ -9,7 +9,7 @@ input:
   - - meta: {type: map, description: "Keys: `id`. `contacts`, if given, sizes the request for resources"}
     - maps: {type: file, description: "The cells, in one or more .scool files"}
     - table: {type: file, description: "The table of cells, or [] if all are of one type"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   cells:
     - - meta: {type: map, description: As given}

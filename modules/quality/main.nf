@@ -7,7 +7,7 @@ process QUALITY {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('*.tsv'), emit: tables
@@ -17,7 +17,7 @@ process QUALITY {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     hicdelta-quality ${maps} --threads ${task.cpus} ${args} --outdir .
     echo "'${task.process}': {hicdelta: '\$(hicdelta-quality --version)'}" > versions.yml

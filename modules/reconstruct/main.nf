@@ -7,7 +7,7 @@ process RECONSTRUCT {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('*.cif'), emit: models, optional: true
@@ -18,7 +18,7 @@ process RECONSTRUCT {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.structure ? "--resolution ${meta.resolutions.structure}" : ''
     """
     hicdelta-reconstruct ${maps} --name ${meta.id} ${resolution} --threads ${task.cpus} ${args} --outdir .

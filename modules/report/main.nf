@@ -10,7 +10,7 @@ process REPORT {
     input:
     tuple val(meta), path(results, stageAs: 'input?/*'), val(places)
     path genes, stageAs: 'genes/*'
-    val code
+    val step
 
     output:
     tuple val(meta), path('report.html'), emit: page
@@ -20,7 +20,7 @@ process REPORT {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def genes_option = genes ? "--genes ${genes}" : ''
     """
     ${linkAll(results, places, 'results')}

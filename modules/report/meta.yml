@@ -10,7 +10,7 @@ input:
     - results: {type: file, description: "Outputs of the other modules"}
     - places: {type: list, description: "For each, its path in the results folder"}
   - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   page:
     - - meta: {type: map, description: As given}

@@ -9,7 +9,7 @@ process SAMPLING {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(table), path(tads, stageAs: 'tads/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/sampling.tsv"), emit: table
@@ -19,7 +19,7 @@ process SAMPLING {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def types = "--reference=${quoted(meta.types[0])} --target=${quoted(meta.types[1])}"
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """

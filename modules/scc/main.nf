@@ -9,7 +9,7 @@ process SCC {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), val(conditions)
-    val code
+    val step
 
     output:
     tuple val(meta), path('*.tsv'), emit: tables
@@ -19,7 +19,7 @@ process SCC {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     hicdelta-scc ${maps} ${repeated('--condition', conditions)} --threads ${task.cpus} ${args} --outdir .
     echo "'${task.process}': {hicdelta: '\$(hicdelta-scc --version)'}" > versions.yml

@@ -6,7 +6,7 @@ process SHEET {
 
     input:
     tuple val(meta), path(sheet, stageAs: 'sheet/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('listing.json'), emit: listing

@@ -7,7 +7,7 @@ process STATIONARY {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('*.tsv'), emit: tables
@@ -17,7 +17,7 @@ process STATIONARY {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.structure ? "--resolution ${meta.resolutions.structure}" : ''
     """
     hicdelta-stationary ${maps} ${resolution} --threads ${task.cpus} ${args} --outdir .

@@ -6,7 +6,7 @@ process SUBTYPES {
 
     input:
     tuple val(meta), path(tested), path(reference_tads, stageAs: 'reference/*'), path(target_tads, stageAs: 'target/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/tads.tsv"), emit: table
@@ -17,7 +17,7 @@ process SUBTYPES {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     hicdelta-subtypes ${tested} --reference-tads ${reference_tads} --target-tads ${target_tads} ${args} -o ${meta.id}/tads.tsv --bed ${meta.id}/changed.bed
     echo "'${task.process}': {hicdelta: '\$(hicdelta-subtypes --version)'}" > versions.yml

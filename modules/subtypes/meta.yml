@@ -10,7 +10,7 @@ input:
     - tested: {type: file, description: "The output of adjust"}
     - reference_tads: {type: file, description: "The TADs of the reference"}
     - target_tads: {type: file, description: "The TADs of the target"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   table:
     - - meta: {type: map, description: As given}

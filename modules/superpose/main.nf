@@ -7,7 +7,7 @@ process SUPERPOSE {
 
     input:
     tuple val(meta), path(table, stageAs: 'table/*'), path(reference, stageAs: 'reference/*'), path(target, stageAs: 'target/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}/models/*"), emit: models, optional: true
@@ -18,7 +18,7 @@ process SUPERPOSE {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """
     hicdelta-superpose ${table} --reference ${reference} --target ${target} ${resolution} --threads ${task.cpus} ${args} --outdir ${meta.id}

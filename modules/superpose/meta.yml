@@ -10,7 +10,7 @@ input:
     - table: {type: file, description: "The table of tested TADs, with subtypes"}
     - reference: {type: file, description: "The merged map of the reference"}
     - target: {type: file, description: "The merged map of the target"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   models:
     - - meta: {type: map, description: As given}

@@ -7,7 +7,7 @@ process TADS {
 
     input:
     tuple val(meta), path(contact_map, stageAs: 'maps/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path('*.tads.bed'), emit: tads
@@ -19,7 +19,7 @@ process TADS {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
     """
     hicdelta-tads ${contact_map} ${resolution} --threads ${task.cpus} ${args} --outdir .

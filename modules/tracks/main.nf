@@ -8,7 +8,7 @@ process TRACKS {
 
     input:
     tuple val(meta), path(results, stageAs: 'input?/*'), val(places)
-    val code
+    val step
 
     output:
     tuple val(meta), path('tracks/*'), emit: tracks, optional: true
@@ -19,7 +19,7 @@ process TRACKS {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     ${linkAll(results, places, 'results')}
     hicdelta-tracks results ${args} --outdir .

@@ -9,7 +9,7 @@ input:
   - - meta: {type: map, description: "Keys: `id`"}
     - results: {type: file, description: "Outputs of the other modules"}
     - places: {type: list, description: "For each, its path in the results folder"}
-  - code: {type: string, description: "Any text that changes with the tools' code, so that -resume notices"}
+  - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   tracks:
     - - meta: {type: map, description: As given}

@@ -9,7 +9,7 @@ process VARIABILITY {
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(table), path(tads, stageAs: 'tads/*')
-    val code
+    val step
 
     output:
     tuple val(meta), path("${meta.id}.variability.tsv"), emit: table
@@ -19,7 +19,7 @@ process VARIABILITY {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = task.ext.args ?: ''
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
     hicdelta-variability ${maps} --cells ${table} --cell-type=${quoted(meta.type)} --tads ${tads} --threads ${task.cpus} ${args} \\
         -o ${meta.id}.variability.tsv

@@ -3,6 +3,7 @@
 include { CELLPAIRS } from '../../modules/cellpairs'
 include { SAMPLING } from '../../modules/sampling'
 include { VARIABILITY } from '../../modules/variability'
+include { step } from '../launch/steps'
 
 // From the id of each group that is a cell type to its name. A contrast may also compare donors.
 def cellTypes(plan) {
@@ -16,19 +17,19 @@ workflow CELLS {
     group_tads // [meta, BED] for each group
     tested     // [meta, table of TADs] for each contrast
     given_tads // path, or [] to take each type's own
-    code
+    run
 
     main:
     known = plans.map { plan -> [cellTypes(plan)] }.combine(cells)
     populations = group_tads.combine(known).filter { meta, _tads, types, _maps, _table -> types.containsKey(meta.id) }
-    VARIABILITY(populations.map { meta, tads, types, maps, table -> [meta + [type: types[meta.id]], maps, table, given_tads ?: tads] }, code)
+    VARIABILITY(populations.map { meta, tads, types, maps, table -> [meta + [type: types[meta.id]], maps, table, given_tads ?: tads] }, step(run, 'variability'))
 
     contrasts = tested
         .combine(known)
         .filter { meta, _tads, types, _maps, _table -> types.containsKey(meta.reference) }
         .map { meta, tads, types, maps, table -> [meta + [types: [types[meta.reference], types[meta.target]]], maps, table, tads] }
-    SAMPLING(contrasts, code)
-    CELLPAIRS(contrasts, code)
+    SAMPLING(contrasts, step(run, 'sampling'))
+    CELLPAIRS(contrasts, step(run, 'cellpairs'))
 
     by_contrast = SAMPLING.out.table.mix(CELLPAIRS.out.tables).map { meta, paths -> ["cells/${meta.id}", paths] }
     results = VARIABILITY.out.table.map { _meta, path -> ['cells', path] }.mix(by_contrast)

@@ -3,16 +3,16 @@
 include { CELLSHEET } from '../../modules/cellsheet'
 include { CELLPACK } from '../../modules/cellpack'
 include { PSEUDOBULK } from '../../modules/pseudobulk'
-include { filesOf ; locate } from '../inputs/sheet'
+include { filesOf ; locate } from '../plan/sheet'
 include { readJson ; stageable } from '../launch/files'
-include { overwriteProblems ; stopOn } from '../launch/guards'
+include { messageIn ; stopOn } from '../launch/guards'
+include { step } from '../launch/steps'
 
-// About 200 cells a task, and 40 tasks at most.
 def inParts(table, rows) {
-    def parts = [Math.ceil(rows.size() / 200 as double) as int, 40].min()
-    return (1..parts).collect { part ->
-        def paths = filesOf(rows.indexed().findAll { index, _row -> index % parts == part - 1 }.values())
-        def meta = [id: "cells${part}".toString(), part: part, parts: parts]
+    def parts = rows.groupBy { row -> row.part }
+    return parts.collect { part, members ->
+        def paths = filesOf(members)
+        def meta = [id: "cells${part}".toString(), part: part, parts: parts.size()]
         [meta, stageable(table), paths.values().collect { path -> stageable(path) }, paths.keySet().toList()]
     }
 }
@@ -21,27 +21,23 @@ workflow POOL_CELLS {
     take:
     table  // path as the user named it, or null
     scool  // path, or [] where the table names a file for each cell
-    outdir // path
-    code
+    run
 
     main:
-    CELLSHEET(scool ? channel.empty() : channel.of([[id: 'cells'], stageable(table)]), code)
-    rows = CELLSHEET.out.listing.map { _meta, listing -> [readJson(listing).collect { row -> locate(table, row) }] }
-    parts = rows.flatMap { all ->
-        stopOn(overwriteProblems(filesOf(all[0]).values(), outdir))
-        inParts(table, all[0])
-    }
-    CELLPACK(parts, code)
+    CELLSHEET(scool ? channel.empty() : channel.of([[id: 'cells'], stageable(table)]), step(run, 'cellsheet'))
+    rows = CELLSHEET.out.listing.map { _meta, listing -> [readJson(listing).collect { row -> locate(table, row) + [part: row.part] }] }
+    parts = rows.flatMap { all -> inParts(table, all[0]) }
+    CELLPACK(parts, step(run, 'cellpack'))
     faults = CELLSHEET.out.problems.mix(CELLPACK.out.problems).toSortedList { item -> item[0].part }
     packed = CELLPACK.out.maps.toSortedList { item -> item[0].part }.map { all -> [all.collect { item -> item[1] }] }
     maps = packed.combine(faults.map { all -> [all] }).map { paths, all ->
-        stopOn(all.collect { item -> item[1].getText('UTF-8').trim() - 'Error: ' })
+        stopOn(all.collect { item -> messageIn(item[1]) })
         [scool ? [scool] : paths]
     }
 
     // A stored contact takes about two bytes.
-    PSEUDOBULK(maps.map { item -> [[id: 'cells', contacts: item[0].sum { path -> path.size() }.intdiv(2)], item[0], table ? stageable(table) : []] }, code)
-    PSEUDOBULK.out.problems.map { _meta, problems -> stopOn([problems.getText('UTF-8').trim() - 'Error: ']) }
+    PSEUDOBULK(maps.map { item -> [[id: 'cells', contacts: item[0].sum { path -> path.size() }.intdiv(2)], item[0], table ? stageable(table) : []] }, step(run, 'pseudobulk'))
+    PSEUDOBULK.out.problems.map { _meta, problems -> stopOn([messageIn(problems)]) }
 
     sheet = PSEUDOBULK.out.sheet.map { _meta, path -> path }.first()
     cells = maps.combine(PSEUDOBULK.out.cells).map { paths, _meta, kept -> [paths, kept] }

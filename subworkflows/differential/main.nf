@@ -4,6 +4,7 @@ include { ADJUST } from '../../modules/adjust'
 include { CONSENSUS } from '../../modules/consensus'
 include { DIFFTAD } from '../../modules/difftad'
 include { SUBTYPES } from '../../modules/subtypes'
+include { step } from '../launch/steps'
 
 def matchedTo(map, beds) {
     return beds.find { bed -> bed.name == map.baseName + '.matched.bed' }
@@ -14,19 +15,19 @@ workflow DIFFERENTIAL {
     contrasts  // [meta, reference maps, target maps, merged reference, merged target]
     given_tads // path, or [] to test the consensus
     chromsizes // path
-    code
+    run
 
     main:
     merged = contrasts.map { meta, _references, _targets, reference, target -> [meta, [reference, target]] }
-    CONSENSUS(merged, code)
+    CONSENSUS(merged, step(run, 'consensus'))
     to_test = given_tads ? contrasts.map { contrast -> [contrast[0], given_tads] } : CONSENSUS.out.tads
     shards = contrasts.join(to_test).flatMap { meta, references, targets, _reference, _target, tads ->
         (1..(meta.shards ?: 1)).collect { shard -> [meta, references, targets, tads, shard] }
     }
-    DIFFTAD(shards, code)
-    ADJUST(DIFFTAD.out.part.groupTuple().map { meta, parts -> [meta, parts.toSorted { part -> part.name }] }, chromsizes, code)
+    DIFFTAD(shards, step(run, 'difftad'))
+    ADJUST(DIFFTAD.out.part.groupTuple().map { meta, parts -> [meta, parts.toSorted { part -> part.name }] }, chromsizes, step(run, 'adjust'))
     sides = CONSENSUS.out.matched.join(merged).map { meta, beds, maps -> [meta] + maps.collect { map -> matchedTo(map, beds) } }
-    SUBTYPES(ADJUST.out.table.join(sides), code)
+    SUBTYPES(ADJUST.out.table.join(sides), step(run, 'subtypes'))
 
     tables = SUBTYPES.out.table
     results = tables.mix(SUBTYPES.out.bed, CONSENSUS.out.tads, CONSENSUS.out.matched).map { meta, paths -> ["differential/${meta.id}", paths] }

@@ -2,6 +2,7 @@
 
 include { COMPARTMENTS } from '../../modules/compartments'
 include { TADS } from '../../modules/tads'
+include { step } from '../launch/steps'
 
 workflow DOMAINS {
     take:
@@ -9,11 +10,11 @@ workflow DOMAINS {
     each_group // [meta, merged map], for TADs
     fasta      // path or []
     genes      // path or []
-    code
+    run
 
     main:
-    COMPARTMENTS(groups, fasta, genes, code)
-    TADS(each_group, code)
+    COMPARTMENTS(groups, fasta, genes, step(run, 'compartments'))
+    TADS(each_group, step(run, 'tads'))
     written = COMPARTMENTS.out.tracks.mix(COMPARTMENTS.out.tables, TADS.out.tads, TADS.out.boundaries, TADS.out.insulation)
 
     tads = TADS.out.tads

@@ -19,12 +19,6 @@ def allGroups(plan, maps) {
     return [metaOf(plan, 'groups', plan.samples.collect { sample -> sample.id }), plan.groups.collect { group -> maps[group.id] }]
 }
 
-// About 100,000 bins a task: three tasks for a human genome at 10 kb.
-def shardCount(plan) {
-    def bins = plan.chromsizes.values().sum { size -> size as long } / plan.resolutions.tads
-    return [[Math.round(bins / 100000 as double) as int, 1].max(), plan.chromsizes.size()].min()
-}
-
 def contrastOf(plan, contrast, maps) {
     def sides = [contrast.reference, contrast.target].collect { id -> plan.groups.find { group -> group.id == id }.samples }
     def ids = sides.flatten()
@@ -32,7 +26,7 @@ def contrastOf(plan, contrast, maps) {
         reference: contrast.reference,
         target: contrast.target,
         blocks: contrast.blocks ? ids.collect { id -> contrast.blocks[id] } : [],
-        shards: plan.resolutions.tads ? shardCount(plan) : 1,
+        shards: plan.shards,
     ]
     return [meta] + sides.collect { side -> side.collect { id -> maps[id] } } + [maps[contrast.reference], maps[contrast.target]]
 }

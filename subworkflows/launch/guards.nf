@@ -1,4 +1,4 @@
-// Reasons to stop before any work, beyond those that the schema can state.
+// Stops the run with messages alone, and no account of a failed task.
 
 def stopOn(problems) {
     if (problems) {
@@ -6,19 +6,7 @@ def stopOn(problems) {
     }
 }
 
-def resultFolders() {
-    return ['maps', 'replicates', 'domains', 'differential', 'structure', 'cells', 'tracks', 'multiqc', 'pipeline_info']
-}
-
-// Publishing replaces files without asking.
-def overwriteProblems(inputs, outdir) {
-    def folders = resultFolders().collect { name -> outdir.resolve(name) }.findAll { folder -> folder.scheme != 'file' || folder.exists() }
-    def exposed = inputs.findAll { input ->
-        folders.any { folder -> [input, input.parent].any { path -> (realName(path) + '/').startsWith(realName(folder) + '/') } }
-    }
-    return exposed.collect { input -> "${input.toUriString()} lies where results are written, and could be replaced. Choose another --outdir, or move the file." }
-}
-
-def realName(path) {
-    return (path.scheme == 'file' ? path.toRealPath() : path).toUriString()
+// What a tool said of bad input: see modules/problems.nf.
+def messageIn(problems) {
+    return problems.getText('UTF-8').trim() - 'Error: '
 }

@@ -1,4 +1,6 @@
-// --help and the checks of parameters, both from nextflow_schema.json.
+// All that follows from nextflow_schema.json: --help, defaults, checks, and the options of each step.
+
+include { quoted } from '../../modules/shell'
 
 def schema() {
     return new groovy.json.JsonSlurper().parseText(projectDir.resolve('nextflow_schema.json').text)
@@ -42,8 +44,30 @@ def typedValue(value, rule) {
     return text
 }
 
+def givenOrDefault(given, name, rule) {
+    return given.containsKey(name) ? given[name] : rule['default']
+}
+
 def typedParameters(given) {
-    return schemaRules().collectEntries { name, rule -> [name, typedValue(given[name], rule)] }
+    return schemaRules().collectEntries { name, rule -> [name, typedValue(givenOrDefault(given, name, rule), rule)] }
+}
+
+// The parameters that name files, or those of them that one module takes.
+def fileParameters(module) {
+    return schemaRules().findAll { _name, rule -> rule.format == 'file-path' && (module == null || module in rule.steps) }.keySet().toList()
+}
+
+// From the name of each module to the options of its tool. Files are staged, so they are inputs of their own.
+def toolOptions(settings) {
+    def given = schemaRules().findAll { name, rule -> rule.format != 'file-path' && settings[name] != null && settings[name] != false }
+    return projectDir.resolve('modules').listFiles().collectEntries { module ->
+        def taken = given.findAll { _name, rule -> module.name in rule.steps }
+        [module.name, taken.collect { name, rule -> toolOption(rule.option ?: name.replace('_', '-'), settings[name]) }.join(' ')]
+    }
+}
+
+def toolOption(option, value) {
+    return value instanceof Boolean ? "--${option}" : "--${option}=${quoted(value)}"
 }
 
 def valueProblem(name, given, rule) {
@@ -96,12 +120,22 @@ def unknownProblem(name, known) {
     return "--${name} is not a parameter. " + (guess ? "Did you mean --${guess}?" : 'See --help.')
 }
 
+def isGiven(given, name) {
+    return given.containsKey(name) && given[name] != null
+}
+
+// Nextflow would keep the last value in silence.
+def repetitionProblems(names) {
+    def words = workflow.commandLine.replaceAll("'[^']*'", '').tokenize().collect { word -> word.tokenize('=').find() }
+    return names.findAll { name -> words.count('--' + name) > 1 }.collect { name -> "--${name} is given more than once. Give it once." }
+}
+
 def combinationProblems(given) {
     def starts = schema().anyOf.collect { choice -> choice.required[0] }
-    if (starts.every { name -> given[name] == null }) {
+    if (starts.every { name -> !isGiven(given, name) }) {
         return ["--${starts[0]} is missing. ${schemaRules()[starts[0]].description}"]
     }
-    def clashes = schema().not.anyOf.findAll { clash -> clash.required.every { name -> given[name] != null } }
+    def clashes = schema().not.anyOf.findAll { clash -> clash.required.every { name -> isGiven(given, name) } }
     return clashes.collect { clash -> "--${clash.required.join(' and --')} do not go together. Give one of them." }
 }
 
@@ -110,5 +144,6 @@ def parameterProblems(given) {
     // Nextflow may hold --min-effect under two spellings, and institutions' configs describe themselves in params.
     def names = given.keySet().findAll { name -> !(name =~ /-|^config_profile_|^igenomes_/) }
     def unknown = names.findAll { name -> !rules.containsKey(name) }.collect { name -> unknownProblem(name, rules.keySet().toList()) }
-    return (unknown ?: combinationProblems(given)) + rules.collect { name, rule -> valueProblem(name, given[name], rule) }.findAll()
+    def values = rules.collect { name, rule -> valueProblem(name, givenOrDefault(given, name, rule), rule) }.findAll()
+    return (unknown ?: combinationProblems(given)) + repetitionProblems(rules.keySet()) + values
 }

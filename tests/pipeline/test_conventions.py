@@ -1,17 +1,15 @@
 """What is stated in two places must agree."""
 
-import enum
 import importlib
-import inspect
 import json
 import os
 import re
 import shlex
 import tomllib
-import typing
 from pathlib import Path
 
 import pytest
+import typer
 import yaml
 
 from benchmarks.harness import peer_python
@@ -38,27 +36,41 @@ def test_modules_follow_the_conventions(path):
     assert meta["name"] == path.parent.name
     assert set(meta["output"]) == set(re.findall(r"emit: (\w+)", source)) >= {"versions"}
     assert re.search(rf"container 'hicdelta-(core|report):{__version__}'", source)
-    assert all(part in source for part in ("stub:", "conda ", "label 'process_", "task.ext.when", "val code"))
+    assert all(part in source for part in ("stub:", "conda ", "label 'process_", "task.ext.when", "val step"))
     assert ("process_medium" in source) == ("ext contacts:" in source)
     assert "params." not in source
+    assert "toStringEscape" not in source, "modules/shell.nf quotes"
+    if any(path.parent.name in rule.get("steps", ()) for rule in RULES.values()):
+        assert "step.args" in source
+
+
+def test_each_process_is_given_its_own_step():
+    """So that it gets the parameters that the schema gives it, and -resume sees them."""
+    calls = 0
+    for path in ROOT.glob("subworkflows/**/*.nf"):
+        source = path.read_text()
+        for names, module in re.findall(r"include \{(.*)\} from '.*modules/(\w+)'", source):
+            for process in re.findall(r"([A-Z_]+) (?:;|$)", names):
+                for call in re.findall(rf"\b{process}\((.*(?:\n {{8}}.*)*)", source):
+                    assert f"step(run, '{module}')" in call, f"{process} in {path}"
+                    calls += 1
+    assert calls >= len(list(ROOT.glob("modules/*/main.nf")))
+    assert not re.search(r"ext\.args.*params", "".join(path.read_text() for path in ROOT.glob("conf/*")))
 
 
 @pytest.mark.parametrize(
-    ("parameter", "step", "option"),
-    [
-        *((name, "difftad", name) for name in ("method", "adjust", "fdr", "min_effect")),
-        ("adjust", "diffcomp", "adjust"),
-        ("tad_method", "tads", "method"),
-        ("structure_method", "reconstruct", "method"),
-        ("seed", "reconstruct", "seed"),
-    ],
+    ("parameter", "module"),
+    [(name, module) for name, rule in RULES.items() for module in rule.get("steps", ())],
 )
-def test_the_pipeline_has_the_tools_defaults_and_choices(parameter, step, option):
-    command = getattr(importlib.import_module(f"hicdelta.tools.{step}"), step)
-    kind = typing.get_type_hints(command)[option]
-    choices = kind if isinstance(kind, enum.EnumType) else typing.get_args(kind)
-    assert RULES[parameter]["default"] == inspect.signature(command).parameters[option].default
-    assert set(RULES[parameter].get("enum", ())) == set(choices)
+def test_a_steps_tool_takes_its_parameters_with_the_same_defaults_and_choices(parameter, module):
+    rule = RULES[parameter]
+    step = re.search(r"hicdelta-(\w+) --version", (ROOT / "modules" / module / "main.nf").read_text())[1]
+    command = typer.main.get_command(importlib.import_module(f"hicdelta.tools.{step}").app)
+    options = {name: option for option in command.params for name in option.opts}
+    option = options["--" + rule.get("option", parameter.replace("_", "-"))]
+    if "default" in rule:
+        assert rule["default"] == option.default
+    assert set(rule.get("enum", ())) == set(getattr(option.type, "choices", ()))
 
 
 def test_condas_environment_has_the_locked_versions():
@@ -75,7 +87,7 @@ def settings(pipeline, folder, profile, version):
     return {name: value.strip("'") for name, value in pairs}
 
 
-def test_the_config_has_the_schemas_parameters_and_defaults(pipeline, tmp_path):
+def test_the_parameters_that_the_config_reads_have_the_schemas_defaults(pipeline, tmp_path):
     found = settings(pipeline, tmp_path, "conda", OLDEST)
     defaults = {
         name.removeprefix("params."): value for name, value in found.items() if name.startswith("params.")
@@ -84,7 +96,7 @@ def test_the_config_has_the_schemas_parameters_and_defaults(pipeline, tmp_path):
     assert defaults == {
         name: str(rule.get("default", "false" if rule["type"] == "boolean" else "null"))
         for name, rule in RULES.items()
-        if name != "max_cpus"
+        if name in defaults
     }
     assert (found["manifest.version"], found["conda.enabled"]) == (__version__, "true")
 

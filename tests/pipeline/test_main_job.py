@@ -78,8 +78,6 @@ def test_resume_follows_the_parameters_there_and_back(baseline, pipeline):
 
     strict = resume("--min_effect", "9")
     assert strict.processes() == {
-        "CONSENSUS",
-        "DIFFTAD",
         "ADJUST",
         "SUBTYPES",
         "PILEUP",
@@ -160,7 +158,7 @@ def test_from_git_through_slurm_with_no_shared_inputs(baseline, pipeline, served
     jobs = [
         path.read_text() for path in sorted((tmp_path / "jobs").glob("*.request"), key=lambda p: int(p.stem))
     ]
-    assert len(jobs) == len(baseline.tasks) + 1
+    assert len(jobs) == len(baseline.tasks) + 2, "with a retry, and the task that publishes"
     assert all("-p short" in job and "--account=lab" in job for job in jobs)
     memory = [int(job.split("--mem ")[1].split("M")[0]) for job in jobs if "_SCC_" in job]
     assert len(memory) == 2

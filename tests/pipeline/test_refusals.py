@@ -64,6 +64,7 @@ def test_every_fault_of_the_parameters_at_once(nextflow, version):
         ("--skip_structure", "no"): "is not true or false",
         ("-profile", "podman"): "--registry",
         ("-work-dir", "a;b"): "The path of the work folder",
+        ("--block", "a", "--block=b"): "--block is given more than once",
         ("--genes",): "--genes needs a value",
     }
     run = nextflow(*(word for words in faults for word in words), version=version)

@@ -16,10 +16,15 @@ LIBRARIES = (
 )
 
 
+def sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def checksum(path: Path) -> tuple[int, str]:
     """The size in bytes, and the SHA-256."""
-    with input_file(path).open("rb") as stream:
-        return path.stat().st_size, hashlib.file_digest(stream, "sha256").hexdigest()
+    file = input_file(path)
+    return file.stat().st_size, sha256(file)
 
 
 def read_names(path: Path, count: int) -> list[str]:

@@ -35,6 +35,7 @@ class Design:
     groups: list[Group] = field(default_factory=list)
     contrasts: list[Contrast] = field(default_factory=list)
     blocks: dict[str, int] = field(default_factory=dict)
+    block: str | None = None
     notes: list[str] = field(default_factory=list)
 
 
@@ -102,13 +103,18 @@ def make_design(
         reference, target = (groups[each.variable, level].id for level in (each.reference, each.target))
         design.contrasts.append(
             Contrast(
-                id=name, reference=reference, target=target, blocks={ids[r]: n for r, n in blocks.items()}
+                id=name,
+                reference=reference,
+                target=target,
+                blocks={ids[row]: number for row, number in blocks.items()},
+                block=(each.block or block or DEFAULT_BLOCK) if blocks else None,
             )
         )
     if len(conditions) > 2:
         # This test was not asked for, so a block that does not suit it is no error.
         across = _blocks(sheet, "condition", block, ALL_CONDITIONS, design.notes, None)
         design.blocks = {ids[row]: number for row, number in across.items()}
+        design.block = (block or DEFAULT_BLOCK) if across else None
     return design
 
 

@@ -21,6 +21,8 @@ def cellsheet(
 
     from hicdelta.io.cell_table import read_cell_files
     from hicdelta.io.files import write_text
+    from hicdelta.plan import cell_parts
 
-    listing = [dataclasses.asdict(entry) for _, entry in read_cell_files(cells)]
+    rows = [dataclasses.asdict(entry) for _, entry in read_cell_files(cells)]
+    listing = [row | {"part": part} for row, part in zip(rows, cell_parts(len(rows)), strict=True)]
     write_text(json.dumps(listing, indent=2) + "\n", output)

@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from hicdelta.tools._options import Chromosomes, Outdir, length_option, new_app
+from hicdelta import api
+from hicdelta.tools._options import Chromosomes, Outdir, Question, deliver, length_option, new_app
 
-app = new_app()
+app = new_app(Question.START)
 
 
 @app.command()
@@ -34,16 +35,17 @@ def check(
 
     Example: hicdelta check samples.csv --tads tads.bed --outdir checked
     """
-    from hicdelta.io.files import write_text
-    from hicdelta.io.genome import write_chromsizes
-    from hicdelta.io.results import write_table
-    from hicdelta.tools._planning import make_plan
-
-    intervals = {"tads": tads, "genes": genes, "peaks": peaks, "svs": svs}
-    given = {kind: path for kind, path in intervals.items() if path}
-    plan, table = make_plan(samples, contrasts, given, fasta, block or "", resolution, chromosomes, staged)
-    write_table(table, outdir / "samples.tsv")
-    write_chromsizes(plan.chromsizes, outdir / "chrom.sizes")
-    write_text(plan.model_dump_json(indent=2) + "\n", outdir / "plan.json")
-    for note in plan.notes:
-        typer.echo(note)
+    checked = api.check(
+        samples,
+        contrasts=contrasts,
+        tads=tads,
+        fasta=fasta,
+        genes=genes,
+        peaks=peaks,
+        svs=svs,
+        block=block,
+        resolution=resolution,
+        chromosomes=chromosomes,
+        staged=staged,
+    )
+    deliver(checked, outdir)

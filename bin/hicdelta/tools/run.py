@@ -3,9 +3,9 @@ import os
 import typer
 
 from hicdelta.io import nextflow
-from hicdelta.tools._options import new_app
+from hicdelta.tools._options import Question, new_app
 
-app = new_app()
+app = new_app(Question.START)
 
 
 @app.command(

@@ -16,7 +16,7 @@ from hicdelta.io.maps.shared import choose_chromosomes, listed
 from hicdelta.io.sheet import entries, read_contrasts, read_sheet
 from hicdelta.io.sheet_maps import Locator, open_sheet_maps
 from hicdelta.io.text import column_key
-from hicdelta.plan import Plan, Resolutions
+from hicdelta.plan import FORMAT, Plan, Resolutions
 from hicdelta.planning.design import (
     Comparison,
     Design,
@@ -86,6 +86,7 @@ def make_plan(
     notes += _depth_notes(design, maps)
     plan = Plan(
         **vars(design),
+        format=FORMAT,
         chromsizes=kept,
         resolutions=resolutions,
         holds_counts=all(each.holds_counts for each in maps.values()),

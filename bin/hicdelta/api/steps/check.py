@@ -1,0 +1,82 @@
+"""The check of a sample sheet, and the plan of a run."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, base_pairs, with_commas
+from hicdelta.api.planning import make_plan
+from hicdelta.api.step import TableResult, step
+from hicdelta.io.files import write_text
+from hicdelta.io.genome import write_chromsizes
+from hicdelta.io.intervals import read_intervals
+from hicdelta.io.own_files import own_files
+from hicdelta.io.results import write_table
+from hicdelta.plan import Plan
+from hicdelta.planning.places import expected_places
+
+
+class CheckedSheet(TableResult):
+    """A data frame of the samples: the sheet's columns, with each sample's id and contacts."""
+
+    plan: Plan
+    genes: pd.DataFrame | None  # only for the pipeline, whose report shows them
+
+    def write(self, outdir: File) -> None:
+        """Writes samples.tsv, chrom.sizes and plan.json, but never over a user's own file."""
+        with own_files(Path(outdir)) as folder:
+            write_table(self, folder / "samples.tsv")
+            write_chromsizes(self.plan.chromsizes, folder / "chrom.sizes")
+            write_text(self.plan.model_dump_json(indent=2) + "\n", folder / "plan.json")
+            if self.settings["staged"]:
+                write_text("\n".join(expected_places(self.plan)) + "\n", folder / "expected.txt")
+            if self.genes is not None:
+                write_table(self.genes[["chrom", "start", "end", "name"]], folder / "genes.bed", header=False)
+
+
+@step
+def check(
+    samples: File,
+    *,
+    contrasts: File | None = None,
+    tads: File | None = None,
+    fasta: File | None = None,
+    genes: File | None = None,
+    peaks: File | None = None,
+    svs: File | None = None,
+    block: str | None = None,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    staged: File | None = None,
+) -> CheckedSheet:
+    """Reads a sample sheet and all that a run would, and plans the run. One error tells every problem.
+
+    Args:
+        samples: The sheet, with the columns sample, condition and matrix. docs/inputs.md describes the files.
+        contrasts: A table of id, variable, reference and target. Without it, all against the first.
+        block: The sheet's column to block on, or "none". By default batch, where that is possible.
+        resolution: The bin size for TADs. By default it follows the depth.
+        staged: For workflows: a folder with row R's files as R.map and R.bins.
+    """
+    intervals = {"tads": tads, "genes": genes, "peaks": peaks, "svs": svs}
+    plan, table = make_plan(
+        Path(samples),
+        _path(contrasts),
+        {kind: Path(file) for kind, file in intervals.items() if file},
+        _path(fasta),
+        block or "",
+        base_pairs(resolution) or None,
+        with_commas(chromosomes),
+        _path(staged),
+    )
+    return CheckedSheet(
+        table,
+        plan=plan,
+        genes=read_intervals(Path(genes), plan.chromsizes) if genes and staged else None,
+        settings={"resolution": plan.resolutions.tads, "staged": bool(staged)},
+        notes=plan.notes,
+    )
+
+
+def _path(file: File | None) -> Path | None:
+    return Path(file) if file else None

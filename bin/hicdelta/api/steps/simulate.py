@@ -1,0 +1,156 @@
+"""Maps of two conditions with planted changes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+from scipy import sparse
+
+from hicdelta.api.arguments import (
+    Chromosomes,
+    File,
+    Length,
+    Seed,
+    Threads,
+    Within,
+    base_pairs,
+    labels,
+    with_commas,
+)
+from hicdelta.api.inputs import Map, open_inputs
+from hicdelta.api.step import TableResult, step
+from hicdelta.contacts.balance import balancing_weights
+from hicdelta.contacts.genome import chromosome_rng, select
+from hicdelta.contacts.matrix import Contacts
+from hicdelta.errors import InputError
+from hicdelta.io.files import write_text
+from hicdelta.io.genome import read_chromsizes
+from hicdelta.io.maps import ContactMap
+from hicdelta.io.maps.write import write_map
+from hicdelta.io.own_files import own_files
+from hicdelta.io.results import write_table
+from hicdelta.parallel import parallel_map
+from hicdelta.simulate import KINDS
+from hicdelta.simulate.study import Settings, Study, simulated_study, thinned_study
+
+DEMO_GENOME = {"chr1": 48_000_000, "chr2": 36_000_000, "chr3": 24_000_000}
+DEMO_RESOLUTION = 25_000
+CONTACTS_PER_BP = 0.03
+
+
+class Simulation(TableResult):
+    """A data frame of the truth: each TAD, with the change that was planted in it."""
+
+    sheet: pd.DataFrame  # sample, condition and matrix
+    counts: dict[str, dict[str, sparse.csr_array]]  # by sample and chromosome: the upper triangle
+    genes: pd.DataFrame | None  # none for a thinned map
+    chromsizes: dict[str, int]
+
+    def write(self, outdir: File) -> None:
+        """Writes <sample>.cool, samples.csv, truth.tsv, tads.bed and genes.bed.
+
+        Files that hicdelta did not write are never replaced.
+        """
+        size = self.settings["resolution"]
+        with own_files(Path(outdir)) as folder:
+            for sample, name in zip(self.sheet["sample"], self.sheet["matrix"], strict=True):
+                levels = (
+                    [Contacts(chrom, self.chromsizes[chrom], size, counts, balancing_weights(counts))]
+                    for chrom, counts in self.counts[sample].items()
+                )
+                write_map(folder / name, self.chromsizes, levels)
+            write_table(self, folder / "truth.tsv")
+            write_table(self[["chrom", "start", "end"]], folder / "tads.bed", header=False)
+            if self.genes is not None:
+                write_table(self.genes, folder / "genes.bed", header=False)
+            write_text(self.sheet.to_csv(index=False), folder / "samples.csv")
+
+
+@step
+def simulate(
+    *,
+    source: Map | None = None,
+    chromsizes: File | None = None,
+    change: str | Iterable[str] | None = None,
+    share: Annotated[float, Within(0, 0.4)] = 0.2,
+    size: Annotated[float, Within(0, 5)] = 1.5,
+    switched: Annotated[float, Within(0, 1)] = 0.05,
+    contacts: Annotated[float, Within(1)] | None = None,
+    replicates: Annotated[int, Within(1, 100)] = 2,
+    variation: Annotated[float, Within(0, 1)] = 0.05,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    seed: Seed = 0,
+    threads: Threads = 1,
+) -> Simulation:
+    """Makes the maps of two conditions, control and treated, with planted changes. See docs/simulate.md.
+
+    Args:
+        source: A real map to thin, in place of simulating.
+        chromsizes: The genome to simulate. By default three chromosomes, 108 Mb in all.
+        change: The kinds of change to plant. By default, all.
+        share: Of the TADs, how many change.
+        size: The log2 change of the contacts that a change touches.
+        switched: Of simulated TADs, how many switch compartment.
+        contacts: For each library. By default 30,000 per Mb, or a full share of `source`.
+        replicates: For each condition.
+        variation: The standard deviation of a library's own departures, in log2.
+    """
+    kinds = tuple(labels(change) or KINDS)
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise InputError(f"'{unknown[0]}' is no kind of change", f"Choose among {', '.join(KINDS)}")
+    settings = Settings(replicates, kinds, share, size, variation, switched)
+    if source is None:
+        whole = read_chromsizes(Path(chromsizes)) if chromsizes else DEMO_GENOME
+        genome = {name: whole[name] for name in select(whole, with_commas(chromosomes))}
+        bin_size = base_pairs(resolution) or DEMO_RESOLUTION
+        per_bp = contacts / sum(whole.values()) if contacts else CONTACTS_PER_BP
+    else:
+        inputs = open_inputs([source], chromosomes)
+        real, genome = inputs.maps[0], {name: inputs.chromsizes[name] for name in inputs.chromosomes}
+        bin_size = base_pairs(resolution) or inputs.tad_resolution()
+        kept = _share_kept(real, contacts, 2 * replicates)
+
+    def study(chrom: str) -> Study:
+        rng = chromosome_rng(seed, chrom)
+        if source is None:
+            return simulated_study(chrom, genome[chrom], bin_size, per_bp * genome[chrom], settings, rng)
+        return thinned_study(real.read(chrom, bin_size), kept, settings, rng)
+
+    studies = dict(zip(genome, parallel_map(study, genome, threads), strict=True))
+    conditions = ["treated" if is_target else "control" for is_target in settings.targets]
+    samples = [f"{condition}_{index % replicates + 1}" for index, condition in enumerate(conditions)]
+    return Simulation(
+        pd.concat(each.truth for each in studies.values()),
+        sheet=pd.DataFrame(
+            {"sample": samples, "condition": conditions, "matrix": [f"{s}.cool" for s in samples]}
+        ),
+        counts={
+            sample: {chrom: each.libraries[index] for chrom, each in studies.items()}
+            for index, sample in enumerate(samples)
+        },
+        genes=pd.concat(each.genes for each in studies.values()) if source is None else None,
+        chromsizes=genome,
+        settings={
+            "change": list(kinds),
+            "share": share,
+            "size": size,
+            "switched": switched,
+            "variation": variation,
+            "resolution": bin_size,
+            "seed": seed,
+        },
+    )
+
+
+def _share_kept(real: ContactMap, contacts: float | None, libraries: int) -> float:
+    """The share of a real map's contacts that each library gets."""
+    if not real.holds_counts:
+        raise InputError(f"{real.path} holds normalised values", "Thinning needs raw counts")
+    if not real.total:
+        raise InputError(f"{real.path} holds no contacts", "Give a map that has some")
+    most = real.total / libraries
+    if contacts and contacts > most:
+        raise InputError(f"{real.path} is too shallow", f"Ask for at most {int(most)} --contacts")
+    return (contacts or most) / real.total
