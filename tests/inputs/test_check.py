@@ -59,7 +59,9 @@ def check(folder, tool, tmp_path):
 def test_the_plan(check, tmp_path, folder):
     plan = check(GOOD)
     assert [(g["id"], g["samples"]) for g in plan["groups"]] == [("wt", ["w1", "w2"]), ("ko", ["k1", "k2"])]
-    assert plan["contrasts"] == [{"id": "ko_vs_wt", "reference": "wt", "target": "ko", "blocks": {}}]
+    assert plan["contrasts"] == [
+        {"id": "ko_vs_wt", "reference": "wt", "target": "ko", "blocks": {}, "block": None}
+    ]
     assert plan["samples"][2]["contacts"] == random_map(SIZES, seed=2, depth=300).upper.sum()
     assert plan["notes"] == ["Left out as organelles or scaffolds: chrM."]
     assert (tmp_path / "out" / "chrom.sizes").read_text() == "chr1\t1205000\nchr2\t600000\n"

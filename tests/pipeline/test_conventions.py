@@ -1,15 +1,17 @@
 """What is stated in two places must agree."""
 
+import enum
 import importlib
+import inspect
 import json
 import os
 import re
 import shlex
 import tomllib
+import typing
 from pathlib import Path
 
 import pytest
-import typer
 import yaml
 
 from benchmarks.harness import peer_python
@@ -65,12 +67,13 @@ def test_each_process_is_given_its_own_step():
 def test_a_steps_tool_takes_its_parameters_with_the_same_defaults_and_choices(parameter, module):
     rule = RULES[parameter]
     step = re.search(r"hicdelta-(\w+) --version", (ROOT / "modules" / module / "main.nf").read_text())[1]
-    command = typer.main.get_command(importlib.import_module(f"hicdelta.tools.{step}").app)
-    options = {name: option for option in command.params for name in option.opts}
-    option = options["--" + rule.get("option", parameter.replace("_", "-"))]
+    command = getattr(importlib.import_module(f"hicdelta.tools.{step}"), step)
+    option = rule.get("option", parameter).replace("-", "_")
+    kind = typing.get_type_hints(command)[option]
     if "default" in rule:
-        assert rule["default"] == option.default
-    assert set(rule.get("enum", ())) == set(getattr(option.type, "choices", ()))
+        assert rule["default"] == inspect.signature(command).parameters[option].default
+    if "enum" in rule:
+        assert set(rule["enum"]) == set(kind if isinstance(kind, enum.EnumType) else typing.get_args(kind))
 
 
 def test_condas_environment_has_the_locked_versions():

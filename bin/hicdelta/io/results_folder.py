@@ -10,6 +10,7 @@ from hicdelta.errors import InputError
 from hicdelta.io.files import input_file
 from hicdelta.io.maps import ContactMap, open_map
 from hicdelta.io.results import read_table
+from hicdelta.io.run_record import require_finished
 from hicdelta.plan import Plan
 
 REMEDY = "Name the --outdir of a finished run, with its files unchanged"
@@ -17,6 +18,7 @@ REMEDY = "Name the --outdir of a finished run, with its files unchanged"
 
 class ResultsFolder:
     def __init__(self, path: Path) -> None:
+        require_finished(path)
         if not (path / "pipeline_info/plan.json").is_file():
             raise InputError(f"{path} is not a results folder: it has no pipeline_info/plan.json", REMEDY)
         self.path = path
