@@ -29,16 +29,16 @@ from hicdelta.structure import imaging, simulate
 from hicdelta.structure.geometry import distance_correlation, relative_rmsd, superposed
 from hicdelta.structure.heldout import heldout
 from hicdelta.structure.libraries import Libraries, gather
-from hicdelta.structure.reconstruction import Method, reconstruct
+from hicdelta.structure.reconstruction import Fitter, reconstruct
 
 METHODS = [
-    Method(),
-    Method(exponent=3),
-    Method("hsa"),
-    Method("hsa", markov=False),
-    Method("mds"),
-    Method("mds", simulate.EXPONENT, weighted=True),
-    Method("nmds"),
+    Fitter(),
+    Fitter(exponent=3),
+    Fitter("hsa"),
+    Fitter("hsa", markov=False),
+    Fitter("mds"),
+    Fitter("mds", simulate.EXPONENT, weighted=True),
+    Fitter("nmds"),
 ]
 REAL = {  # chromosome and bin size
     "gm12878/primary.cool": ("chr22", 250_000),
@@ -91,7 +91,7 @@ def check_study(card):
     fitted = {}
     for name, counts, method in (("GM12878 chr22, MDS", primary, "mds"), ("IMR90 chr2, HSA", imr90, "hsa")):
         libraries = gather([counts], True)
-        fitted[name] = fit(libraries, Method(method)), libraries.bins, counts
+        fitted[name] = fit(libraries, Fitter(method)), libraries.bins, counts
     study.neighbour_figure(true, WORK / "simulated.png")
     study.neighbour_figure(fitted, WORK / "real.png")
     study.replicate_figure(primary, replicate, WORK / "replicates.png")
@@ -174,7 +174,7 @@ def compare(card, label, libraries, peers, judge):
 def check_uncertainty(card):
     card.section("Stated uncertainty over true error, RMS of all bins")
     for name, case in cases(0):
-        model, _ = reconstruct(case.seen, Method(), 4, np.random.default_rng(0))
+        model, _ = reconstruct(case.seen, Fitter(), 4, np.random.default_rng(0))
         errors = pd.Series(np.linalg.norm(superposed(case.truth, model.points) - model.points, axis=1))
         ranks = errors.corr(pd.Series(model.uncertainty), method="spearman")
         card.show(
@@ -191,7 +191,7 @@ def check_imaging(card):
     libraries = gather([sparse.csr_array(np.triu(squareform(touching)))], True)
     measured = imaging.median_distances(spots[held])
     for method in ("poisson", "hsa", "mds"):
-        model, _ = reconstruct(libraries, Method(method), 0, np.random.default_rng(0))
+        model, _ = reconstruct(libraries, Fitter(method), 0, np.random.default_rng(0))
         pairs = imaging.with_model_distances(measured, model.table("", "chr21", 10**8, 30_000))
         found = imaging.imaging_agreement(pairs)
         card.show(

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hicdelta.api.orientation import orienting_track
 from hicdelta.compartments.tracks import mean_signal
 from hicdelta.errors import InputError
 from hicdelta.io import fasta
-from hicdelta.tools._orientation import orienting_track
 
 GENOME = ">chr1 a -> b\nGGCCa\ntatNN\nNNgcA\n>2\nAAAG\n"
 

@@ -17,7 +17,7 @@ from hicdelta.structure.hsa import MarkovChain, fit_hsa
 from hicdelta.structure.libraries import Libraries, gather
 from hicdelta.structure.mds import fit_mds, smacof
 from hicdelta.structure.poisson import fit_poisson
-from hicdelta.structure.reconstruction import Method, reconstruct
+from hicdelta.structure.reconstruction import Fitter, reconstruct
 
 
 @pytest.fixture
@@ -139,13 +139,13 @@ def test_the_heldout_error_is_the_planted_misfit(rng):
 def test_a_map_of_distance_decay_alone_scores_nothing(rng):
     means = 30 / pdist(np.arange(100.0)[:, None])
     counts = simulate.draw_counts(means, rng, rng.lognormal(0, 0.3, 100))
-    assert -0.1 < reconstruct(gather([counts], True), Method(), 2, rng)[1]["heldout_score"] <= 0
+    assert -0.1 < reconstruct(gather([counts], True), Fitter(), 2, rng)[1]["heldout_score"] <= 0
 
 
 @pytest.mark.parametrize("coverage", [0.3, 0.9])
 def test_uncertainty_is_the_size_of_the_true_error(rng, coverage):
     truth = simulate.chain_like(120, rng)
-    model, _ = reconstruct(gather([library(truth, coverage, rng)], True), Method(), 4, rng)
+    model, _ = reconstruct(gather([library(truth, coverage, rng)], True), Fitter(), 4, rng)
     squares = ((superposed(truth, model.points) - model.points) ** 2).sum(axis=1)
     assert 0.6 < np.sqrt(np.mean(model.uncertainty**2) / squares.mean()) < 1.5
 
@@ -165,7 +165,7 @@ def test_superposition_undoes_turning_mirroring_and_scaling(seed, scale):
 @pytest.mark.filterwarnings("error")
 @settings(max_examples=25)
 @given(
-    st.sampled_from([Method(), Method(), Method("mds"), Method("nmds", weighted=True)]),
+    st.sampled_from([Fitter(), Fitter(), Fitter("mds"), Fitter("nmds", weighted=True)]),
     st.integers(1, 30),
     st.sampled_from([0.3, 3, 1e6]),
     st.sampled_from([0, 1, 4]),

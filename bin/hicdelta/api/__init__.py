@@ -14,8 +14,22 @@ from hicdelta.errors import InputError as InputError
 if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.reading import open_map as open_map
     from hicdelta.api.reading import read_table as read_table
+    from hicdelta.api.steps.assess import assess as assess
+    from hicdelta.api.steps.cellpack import cellpack as cellpack
+    from hicdelta.api.steps.cellpairs import cellpairs as cellpairs
+    from hicdelta.api.steps.cellsheet import cellsheet as cellsheet
+    from hicdelta.api.steps.compartments import compartments as compartments
     from hicdelta.api.steps.difftad import difftad as difftad
+    from hicdelta.api.steps.impute import impute as impute
+    from hicdelta.api.steps.pseudobulk import pseudobulk as pseudobulk
+    from hicdelta.api.steps.quality import quality as quality
+    from hicdelta.api.steps.reconstruct import reconstruct as reconstruct
+    from hicdelta.api.steps.scc import scc as scc
+    from hicdelta.api.steps.seqmm import seqmm as seqmm
+    from hicdelta.api.steps.stationary import stationary as stationary
+    from hicdelta.api.steps.superpose import superpose as superpose
     from hicdelta.api.steps.tads import tads as tads
+    from hicdelta.api.steps.variability import variability as variability
 
 _MODULES = dict.fromkeys(("open_map", "read_table"), "reading") | {
     module.name: f"steps.{module.name}" for module in pkgutil.iter_modules(steps.__path__)

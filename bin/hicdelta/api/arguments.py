@@ -39,10 +39,10 @@ def base_pairs(length: Length | None) -> int:
 
 
 def as_list(values: Item | Iterable[Item] | None) -> list[Item]:
-    """Any iterable as a list. A text or a path is one value, and None is none."""
+    """Any iterable as a list. A text, a path or a data frame is one value, and None is none."""
     if values is None:
         return []
-    if isinstance(values, Iterable) and not isinstance(values, str):
+    if isinstance(values, Iterable) and not isinstance(values, str) and not hasattr(values, "columns"):
         return list(values)
     return [values]  # type: ignore[list-item]
 

@@ -36,6 +36,11 @@ class Inputs:
         return [contact_map.name for contact_map in self.maps]
 
     @property
+    def hold_counts(self) -> bool:
+        """Whether all maps hold raw counts, and none is normalised."""
+        return all(contact_map.holds_counts for contact_map in self.maps)
+
+    @property
     def _stored(self) -> bin_sizes.Stored:
         stored = [contact_map.resolutions for contact_map in self.maps]
         if not bin_sizes.have_usable_multiple(stored):
@@ -95,6 +100,16 @@ def open_map(source: Map) -> ContactMap:
     return MergedMap(replicates.maps, replicates.chromsizes)
 
 
+def map_list(sources: Maps | None) -> list[Map]:
+    """One item for each map, so that those of two conditions can be counted and joined."""
+    if not isinstance(sources, Mapping):
+        return as_list(sources)
+    maps = [open_map(source) for source in sources.values()]
+    for contact_map, name in zip(maps, sources, strict=True):
+        contact_map.name = str(name)
+    return list(maps)
+
+
 def open_inputs(
     sources: Maps, chromosomes: Chromosomes = None, shard: str = "1/1", genome: Chromsizes | None = None
 ) -> Inputs:
@@ -103,12 +118,7 @@ def open_inputs(
     `shard` is I/N, for the I-th of N groups of chromosomes. A `genome` settles the chromosomes, in place of
     the maps themselves.
     """
-    if isinstance(sources, Mapping):
-        maps = [open_map(source) for source in sources.values()]
-        for contact_map, name in zip(maps, sources, strict=True):
-            contact_map.name = str(name)
-    else:
-        maps = [open_map(source) for source in as_list(sources)]
+    maps = [open_map(source) for source in map_list(sources)]
     if not maps:
         raise InputError("No map is given", "Give at least one")
     wanted = with_commas(chromosomes)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from hicdelta.api.inputs import Inputs
+from hicdelta.api.orientation import gc_content
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
 from hicdelta.errors import InputError
@@ -26,7 +27,6 @@ from hicdelta.planning.design import (
     make_design,
 )
 from hicdelta.planning.problems import Problems
-from hicdelta.tools._orientation import gc_content
 
 UNEQUAL_DEPTH = 5
 

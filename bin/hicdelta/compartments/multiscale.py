@@ -16,20 +16,15 @@ from hicdelta.domains import seqmm as type2
 from hicdelta.domains.agreement import is_near, shared_share
 from hicdelta.domains.chen import chen_cuts
 from hicdelta.errors import NotComputable
+from hicdelta.results.compartments import SEQMM_TYPE2_BOUNDARIES, SEQMM_TYPE2_SWEEP
 
 MAX_POINTS = 5000  # the paper's matrices are dense
 SWEEP_STEPS = 12
 LEAST_WEIGHT = 1e-6  # of the rigidity function, at 3.7 η; smaller ones would pass as far contacts
-COLUMNS = {
-    "points": "chrom start end type1_full type1 cluster domain chen_domain summation minimum reason",
-    "type1_sweep": "chrom band correlation correlation_zeroed",
-    "type2_sweep": "chrom method band boundaries shared_with_widest at_minima",
-    "type2_boundaries": "chrom method band position",
-}
 
 
 @dataclass(frozen=True)
-class Settings:
+class SeqmmSettings:
     band: int
     clusters: int | None  # by default, one for each 2 Mb
     seed: int
@@ -43,8 +38,8 @@ def rigidity_contacts(points: Floats, eta: float) -> Contacts:
     return Contacts("structure", len(points), 1, sparse.csr_array(weights), np.where(linked, 1.0, np.nan))
 
 
-def analyse(contacts: Contacts, settings: Settings, is_structure: bool) -> dict[str, pd.DataFrame]:
-    """The tables of `COLUMNS`. Band widths are in bins."""
+def analyse(contacts: Contacts, settings: SeqmmSettings, is_structure: bool) -> dict[str, pd.DataFrame]:
+    """One chromosome's rows of points, type1_sweep, type2_sweep and type2_boundaries. Bands are in bins."""
     edges, kept = contacts.edges, np.flatnonzero(contacts.valid)
     points = pd.DataFrame({"start": edges[:-1], "end": edges[1:]})
     try:
@@ -93,16 +88,7 @@ def analyse(contacts: Contacts, settings: Settings, is_structure: bool) -> dict[
     tables = {
         "points": points.join(pd.DataFrame(found, kept)).assign(reason=reasons),
         "type1_sweep": type1.sweep(removed),
-        "type2_sweep": pd.DataFrame(summaries, columns=COLUMNS["type2_sweep"].split()[1:]),
-        "type2_boundaries": pd.DataFrame(boundaries, columns=COLUMNS["type2_boundaries"].split()[1:]),
+        "type2_sweep": pd.DataFrame(summaries, columns=SEQMM_TYPE2_SWEEP.names[1:]),
+        "type2_boundaries": pd.DataFrame(boundaries, columns=SEQMM_TYPE2_BOUNDARIES.names[1:]),
     }
     return {name: table.assign(chrom=contacts.chrom) for name, table in tables.items()}
-
-
-def joined(results: list[dict[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
-    """Every table, with its columns even where no chromosome has rows."""
-    tables = {}
-    for name, columns in COLUMNS.items():
-        table = pd.concat([result[name] for result in results if name in result] or [pd.DataFrame()])
-        tables[name] = table.reindex(columns=list(dict.fromkeys([*columns.split(), *table.columns])))
-    return tables

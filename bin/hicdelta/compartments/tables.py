@@ -17,7 +17,7 @@ MASKED = "too few contacts in the bin"
 
 
 @dataclass(frozen=True)
-class Result:
+class ChromosomeCompartments:
     """One chromosome of one map."""
 
     bins: pd.DataFrame  # chrom, start, end
@@ -30,7 +30,7 @@ def bin_table(contacts: Contacts) -> pd.DataFrame:
     return pd.DataFrame({"chrom": contacts.chrom, "start": contacts.edges[:-1], "end": contacts.edges[1:]})
 
 
-def chromosome_results(maps: Iterable[Contacts], track: Floats | None) -> list[Result]:
+def chromosome_results(maps: Iterable[Contacts], track: Floats | None) -> list[ChromosomeCompartments]:
     """Takes the maps one at a time, and gives them the same sign."""
     results = [_result(contacts, track) for contacts in maps]
     found = {index: result.profile for index, result in enumerate(results) if result.profile}
@@ -41,16 +41,18 @@ def chromosome_results(maps: Iterable[Contacts], track: Floats | None) -> list[R
     return results
 
 
-def _result(contacts: Contacts, track: Floats | None) -> Result:
+def _result(contacts: Contacts, track: Floats | None) -> ChromosomeCompartments:
     ratios = observed_over_expected(contacts)
     try:
         profile = compartment_profile(ratios, track)
     except NotComputable as reason:
-        return Result(bin_table(contacts), None, np.zeros((2, saddle.GROUPS, saddle.GROUPS)), str(reason))
-    return Result(bin_table(contacts), profile, saddle.saddle_sums(ratios, profile.scores))
+        return ChromosomeCompartments(
+            bin_table(contacts), None, np.zeros((2, saddle.GROUPS, saddle.GROUPS)), str(reason)
+        )
+    return ChromosomeCompartments(bin_table(contacts), profile, saddle.saddle_sums(ratios, profile.scores))
 
 
-def genome_tables(results: Sequence[Result]) -> dict[str, pd.DataFrame]:
+def genome_tables(results: Sequence[ChromosomeCompartments]) -> dict[str, pd.DataFrame]:
     """A map's rows of each table, by the table's name."""
     # Chromosomes of unknown sign would blur A with B.
     oriented = [result for result in results if result.profile and not result.profile.unassigned]
@@ -68,7 +70,7 @@ def genome_tables(results: Sequence[Result]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _scored_bins(result: Result) -> pd.DataFrame:
+def _scored_bins(result: ChromosomeCompartments) -> pd.DataFrame:
     if result.profile is None:
         return result.bins.assign(score=np.nan, compartment=None, reason=result.reason)
     scores = result.profile.scores
@@ -78,7 +80,7 @@ def _scored_bins(result: Result) -> pd.DataFrame:
     return table
 
 
-def _summary(result: Result) -> dict[str, object]:
+def _summary(result: ChromosomeCompartments) -> dict[str, object]:
     profile = result.profile
     return {
         "chrom": result.bins["chrom"].iloc[0],

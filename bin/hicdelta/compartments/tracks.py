@@ -6,9 +6,10 @@ import pandas as pd
 from hicdelta.arrays import Floats, Ints
 
 
-def gene_density(genes: pd.DataFrame, edges: Ints) -> Floats:
-    """Genes, not their length, mark A: the longest genes lie in B."""
-    return np.histogram((genes["start"] + genes["end"]).to_numpy(float) / 2, edges)[0].astype(float)
+def gene_density(intervals: pd.DataFrame, edges: Ints) -> Floats:
+    """The number of genes whose middle is in each bin. Their length would not do: the longest lie in B."""
+    middles = (intervals["start"] + intervals["end"]).to_numpy(float) / 2
+    return np.histogram(middles, edges)[0].astype(float)
 
 
 def mean_signal(intervals: pd.DataFrame, edges: Ints) -> Floats:

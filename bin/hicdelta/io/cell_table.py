@@ -26,9 +26,15 @@ def cell_key(name: str) -> str:
     return name.replace("/", "_").removesuffix(".cool")
 
 
-def read_cell_table(path: Path) -> pd.DataFrame:
+def read_cell_table(source: Path | pd.DataFrame) -> pd.DataFrame:
     """Text, indexed by row number. A cell of no type has NA, and one with `kept` false is skipped."""
-    table = read_user_table(path, ["cell"], ALIASES)
+    path = source if isinstance(source, Path) else "The table of cells"
+    if isinstance(source, Path):
+        table = read_user_table(source, ["cell"], ALIASES)
+    elif "cell" in source:
+        table = source.astype(object).where(source.notna(), "").astype(str).reset_index(drop=True)
+    else:
+        raise InputError(f"{path} has no column cell", "Name each cell in one")
     if "kept" in table:
         table = table[table["kept"].str.lower() != "false"]
     require_within_limit(len(table), path)
@@ -56,14 +62,14 @@ def read_cell_files(path: Path) -> list[tuple[str, Entry]]:
     return [(table["cell"][entry.row], entry) for entry in entries(table)]
 
 
-def require_within_limit(count: int, path: Path) -> None:
+def require_within_limit(count: int, path: Path | str) -> None:
     if not count:
         raise InputError(f"{path} has no cells", "Give at least one")
     if count > MAX_CELLS:
         raise InputError(f"{path} has more than the limit of {MAX_CELLS:,} cells", "Give a part of them")
 
 
-def _check_rows(table: pd.DataFrame, path: Path) -> None:
+def _check_rows(table: pd.DataFrame, path: Path | str) -> None:
     problems = Problems()
     for column in table.columns.intersection(["cell", "donor", "batch", "matrix"]):
         needed = table["cell_type"].notna() | (column in ("cell", "matrix"))

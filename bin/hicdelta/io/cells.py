@@ -49,12 +49,15 @@ class Cells:
 
 
 def open_cells(
-    scools: Sequence[Path], table_path: Path | None, chromosomes: str | None, types: Sequence[str] = ()
+    scools: Sequence[Path],
+    listing: Path | pd.DataFrame | None,
+    chromosomes: str | None,
+    types: Sequence[str] = (),
 ) -> Cells:
     """The cells that the table lists, or else all. With `types`, only the cells of those."""
     held = _held_cells(scools)
-    if table_path:
-        table = read_cell_table(table_path).drop(columns="matrix", errors="ignore")
+    if listing is not None:
+        table = read_cell_table(listing).drop(columns="matrix", errors="ignore")
     else:
         require_within_limit(len(held), scools[0])
         table = pd.DataFrame({"cell": sorted(held), "cell_type": ONE_TYPE})
@@ -63,8 +66,9 @@ def open_cells(
         raise InputError(f"No cell has the type {listed(unknown)}", f"Choose one of: {listed(known, 20)}")
     table = table[table["cell_type"].isin(types)] if types else table
     if missing := [name for name in table["cell"] if cell_key(name) not in held]:
+        source = listing if isinstance(listing, Path) else "The table"
         raise InputError(
-            f"{table_path} lists cells that have no map: {listed(missing)}",
+            f"{source} lists cells that have no map: {listed(missing)}",
             f"Remove their rows, or name them as the maps do, such as {listed(list(held)[:3])}",
         )
     maps = _opened({name: held[cell_key(name)] for name in table["cell"]})

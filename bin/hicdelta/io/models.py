@@ -1,6 +1,5 @@
 """3D models as PDB, mmCIF and tables of coordinates."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,13 +8,11 @@ from urllib.parse import quote
 
 import gemmi
 import numpy as np
-import pandas as pd
 
 from hicdelta.arrays import Floats
 from hicdelta.errors import InputError
 from hicdelta.io.files import input_file, write_text
-from hicdelta.io.results import read_table
-from hicdelta.structure.model import COORDINATE_COLUMNS, Model
+from hicdelta.structure.model import Model
 
 RESIDUE = "GLY"  # viewers join beads into a chain only if they look like a protein's alpha carbons
 
@@ -34,23 +31,6 @@ def read_points(path: Path) -> Floats:
     if not points:
         raise InputError(f"{path} holds no atoms", remedy)
     return np.array(points)
-
-
-def read_coordinates(path: Path) -> dict[tuple[str, str], pd.DataFrame]:
-    """The rows of a coordinates.tsv for each condition and chromosome, in the order of the chain."""
-    table = read_table(path, COORDINATE_COLUMNS[:-1]).dropna(subset=["x", "y", "z"])
-    kinds = "".join(table[name].dtype.kind for name in ("start", "end", "x", "y", "z"))
-    if table.empty or not re.fullmatch("ii[if]{3}", kinds) or (table["start"] >= table["end"]).any():
-        raise InputError(f"{path} holds no model", "Give a start, an end and numbers x, y and z for each bin")
-    groups = table.groupby(["condition", "chrom"], sort=False)
-    models = {key: rows.sort_values("start", ignore_index=True) for key, rows in groups}
-    for (condition, chrom), rows in models.items():
-        if (rows["start"] < rows["end"].shift()).any() or not rows[["x", "y", "z"]].std().any():
-            raise InputError(
-                f"{path}: in {condition}, {chrom}, bins overlap or all lie at one point",
-                "Give each model a condition of its own, and each bin one row",
-            )
-    return models
 
 
 def file_stem(*parts: object) -> str:

@@ -22,7 +22,7 @@ class Column:
         return "{" in self.name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """`path` is within a results folder, with {sample}, {group} or {contrast} for what varies.
 
@@ -61,6 +61,7 @@ CHROM = Column("chrom", str, "The chromosome, as the input spells it")
 START = Column("start", int, "The first base, counted from 0")
 END = Column("end", int, "One past the last base")
 PLACE = (CHROM, START, END)
+SAMPLE = Column("sample", str, "The map's name: in a run, the id of a sample or a condition")
 REASON = Column("reason", str, "Why a value in the row is NA")
 
 

@@ -13,15 +13,11 @@ from hicdelta.structure.geometry import radius_of_gyration, relative_rmsd, super
 from hicdelta.structure.libraries import Libraries, gather
 from hicdelta.structure.model import Model
 from hicdelta.structure.poisson import fit_poisson
-from hicdelta.structure.reconstruction import MAX_BINS, Method, reconstruct
+from hicdelta.structure.reconstruction import MAX_BINS, Fitter, reconstruct
 
 MIN_FLANK = 5  # bins
 MIN_TAD_BINS = 3
 RESAMPLES = 4
-CHANGE_COLUMNS = [
-    *("chrom", "start", "end", "effect", "bins", "rmsd", "noise_rmsd", "size_ratio"),
-    *("reference_score", "target_score", "tad_residues", "file", "reason"),
-]
 
 
 def largest_changes(tads: pd.DataFrame, count: int) -> pd.DataFrame:
@@ -52,7 +48,7 @@ def superpose(
     if inside.sum() < MIN_TAD_BINS:
         raise NotComputable(f"fewer than {MIN_TAD_BINS} of its bins have contacts in both conditions")
     sides = _at_one_depth([side.on(bins) for side in sides], rng)
-    method = Method(
+    method = Fitter(
         exponent=fit_poisson(replace(sides[0], counts=[side.pooled for side in sides]), quick=True)[1]
     )
     (before, was), (after, now) = (reconstruct(side, method, RESAMPLES, rng) for side in sides)

@@ -5,13 +5,13 @@ import pandas as pd
 
 from hicdelta.errors import NotComputable
 
-IMAGING_COLUMNS = ["condition", "chrom", "position1", "position2", "measured", "model"]
 MIN_PAIRS = 3
 
 
 def median_distances(spots: pd.DataFrame) -> pd.DataFrame:
     """For each two probes of a chromosome, the median distance over the traces that show both."""
-    tables = [pd.DataFrame(columns=IMAGING_COLUMNS[1:5]).astype(dict.fromkeys(IMAGING_COLUMNS[2:5], int))]
+    kinds = {"chrom": object, "position1": int, "position2": int, "measured": float}
+    tables = [pd.DataFrame(columns=list(kinds)).astype(kinds)]
     for chrom, own in spots.groupby("chrom"):
         # Two spots of one probe in one trace are sister chromatids.
         wide = own.pivot_table(index="position", columns="trace", values=["x", "y", "z"])

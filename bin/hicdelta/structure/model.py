@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.arrays import Floats, Ints
-
-COORDINATE_COLUMNS = ["condition", "chrom", "start", "end", "x", "y", "z", "uncertainty"]
+from hicdelta.results.structure import COORDINATES
 
 
 @dataclass(frozen=True)
@@ -22,4 +21,4 @@ class Model:
         starts = self.bins.astype(np.int64) * resolution
         ends = np.minimum(starts + resolution, length)
         columns = (condition, chrom, starts, ends, *self.points.T, self.uncertainty)
-        return pd.DataFrame(dict(zip(COORDINATE_COLUMNS, columns, strict=True)))
+        return pd.DataFrame(dict(zip(COORDINATES.names, columns, strict=True)))

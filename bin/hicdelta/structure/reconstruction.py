@@ -19,24 +19,10 @@ from hicdelta.structure.model import Model
 from hicdelta.structure.poisson import fit_poisson
 
 MAX_BINS = 6_000
-SCORE_COLUMNS = [
-    *(
-        "condition",
-        "chrom",
-        "bins",
-        "method",
-        "exponent",
-        "heldout_score",
-        "heldout_sd",
-        "heldout_error",
-        "uncertainty",
-    ),
-    *("replicate_score", "replicate_correlation", "replicate_rmsd", "contacts", "file", "reason"),
-]
 
 
 @dataclass(frozen=True)
-class Method:
+class Fitter:
     name: str = "poisson"
     exponent: float | None = None
     weighted: bool = False  # of mds and nmds
@@ -72,7 +58,7 @@ class _Trial:
 
 
 def reconstruct(
-    libraries: Libraries, method: Method, resamples: int, rng: np.random.Generator, threads: int = 1
+    libraries: Libraries, method: Fitter, resamples: int, rng: np.random.Generator, threads: int = 1
 ) -> tuple[Model, dict[str, object]]:
     """The model of all reads, and its row of scores.tsv. With no `resamples`, nothing is scored."""
     splits = resamples if libraries.holds_counts else 0
@@ -110,20 +96,20 @@ def reconstruct(
     }
 
 
-def _whole(libraries: Libraries, method: Method, rng: np.random.Generator) -> _Trial:
+def _whole(libraries: Libraries, method: Fitter, rng: np.random.Generator) -> _Trial:
     return _Trial(*method.fit(libraries, rng))
 
 
-def _half(libraries: Libraries, method: Method, rng: np.random.Generator) -> _Trial | None:
+def _half(libraries: Libraries, method: Fitter, rng: np.random.Generator) -> _Trial | None:
     return _trial(*libraries.halves(rng), method, rng)
 
 
-def _replicate(libraries: Libraries, method: Method, rng: np.random.Generator, index: int) -> _Trial | None:
+def _replicate(libraries: Libraries, method: Fitter, rng: np.random.Generator, index: int) -> _Trial | None:
     others = [other for other in range(len(libraries.counts)) if other != index]
     return _trial(libraries.only([index]), libraries.only(others), method, rng)
 
 
-def _trial(seen: Libraries, unseen: Libraries, method: Method, rng: np.random.Generator) -> _Trial | None:
+def _trial(seen: Libraries, unseen: Libraries, method: Fitter, rng: np.random.Generator) -> _Trial | None:
     try:
         points, exponent = method.fit(seen, rng, quick=True)
         share = seen.pooled.sum() / (seen.pooled.sum() + unseen.pooled.sum())

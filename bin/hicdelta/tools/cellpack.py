@@ -1,12 +1,12 @@
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hicdelta.tools._options import Output, length_option, new_app
+from hicdelta import api
+from hicdelta.tools._options import Output, Question, deliver, length_option, new_app
 
-app = new_app()
+app = new_app(Question.CELLS)
 
 
 @app.command()
@@ -25,23 +25,5 @@ def cellpack(
 
     Example: hicdelta cellpack cells.csv -o cells.scool
     """
-    from hicdelta.io.cell_files import open_cell_file
-    from hicdelta.io.cell_table import read_cell_files
-    from hicdelta.io.cells import CellMap, write_cells
-    from hicdelta.io.sheet_maps import Locator
-    from hicdelta.planning.problems import Problems
-
-    locator, problems = Locator(cells, staged), Problems()
-
-    def read() -> Iterator[tuple[str, CellMap | None]]:
-        for name, entry in read_cell_files(cells)[part[0] - 1 :: part[1]]:
-            before = len(problems.messages)
-            with problems.noting(f"{cells}, row {entry.row}, column matrix"):
-                yield name, open_cell_file(name, entry, locator, resolution)
-            problems.messages[before:] = [
-                locator.as_written(each, [entry]) for each in problems.messages[before:]
-            ]
-        if problems.messages:
-            raise problems
-
-    write_cells(output, read())
+    found = api.cellpack(cells, resolution=resolution, part=part, staged=staged)
+    deliver(found, output)

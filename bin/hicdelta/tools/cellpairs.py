@@ -2,10 +2,11 @@ from typing import Annotated
 
 import typer
 
+from hicdelta import api
 from hicdelta.tools._cells import CellResolution, ReferenceType, Scools, Table, Tads, TargetType
-from hicdelta.tools._options import Chromosomes, Outdir, Seed, Threads, new_app
+from hicdelta.tools._options import Chromosomes, Outdir, Question, Seed, Threads, deliver, new_app
 
-app = new_app()
+app = new_app(Question.CELLS)
 
 
 @app.command()
@@ -29,26 +30,17 @@ def cellpairs(
 
     Example: hicdelta cellpairs cells.scool --cells cells.tsv --reference A --target B --tads t.bed --outdir d
     """
-    import numpy as np
-
-    from hicdelta.cells import pairs as pairing
-    from hicdelta.contacts.genome import chromosome_rng
-    from hicdelta.io.results import write_table
-    from hicdelta.parallel import parallel_map
-    from hicdelta.tools._cell_inputs import joined, open_two_types, single_cell_resolution, tads_by_chromosome
-
-    given = open_two_types(maps, cells, chromosomes, [reference, target])
-    size = resolution or single_cell_resolution(given)
-    drawn = pairing.draw(given.table, [reference, target], sample, pairs, seed)
-    wanted = tads_by_chromosome(tads, given)
-
-    def measure(chrom: str) -> tuple:
-        counts = list(given.each(drawn.cells, chrom, size))
-        return pairing.measure(counts, drawn, wanted[chrom], size, chromosome_rng(seed, chrom))
-
-    parts = parallel_map(measure, wanted, threads)
-    rows = joined([part[0] for part in parts], pairing.COLUMNS)
-    pvalues = np.vstack([np.empty((0, len(drawn.pairs))), *(part[1] for part in parts)])
-    by_tad, by_pair = pairing.finish(rows, pvalues, drawn, seed)
-    write_table(by_tad, outdir / "cell_to_cell.tsv")
-    write_table(by_pair, outdir / "cell_pairs.tsv")
+    found = api.cellpairs(
+        maps,
+        tads,
+        cells=cells,
+        reference=reference,
+        target=target,
+        sample=sample,
+        pairs=pairs,
+        seed=seed,
+        resolution=resolution,
+        chromosomes=chromosomes,
+        threads=threads,
+    )
+    deliver(found, outdir)

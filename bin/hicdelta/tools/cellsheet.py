@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from hicdelta.tools._options import Output, new_app
+from hicdelta import api
+from hicdelta.tools._options import Output, Question, deliver, new_app
 
-app = new_app()
+app = new_app(Question.INTERNAL)
 
 
 @app.command()
@@ -16,13 +17,5 @@ def cellsheet(
 
     Example: hicdelta cellsheet cells.csv -o listing.json
     """
-    import dataclasses
-    import json
-
-    from hicdelta.io.cell_table import read_cell_files
-    from hicdelta.io.files import write_text
-    from hicdelta.plan import cell_parts
-
-    rows = [dataclasses.asdict(entry) for _, entry in read_cell_files(cells)]
-    listing = [row | {"part": part} for row, part in zip(rows, cell_parts(len(rows)), strict=True)]
-    write_text(json.dumps(listing, indent=2) + "\n", output)
+    found = api.cellsheet(cells)
+    deliver(found, output)

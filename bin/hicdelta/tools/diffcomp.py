@@ -5,7 +5,7 @@ import typer
 from hicdelta.compartments import MIN_SCORE_CHANGE
 from hicdelta.differential import FDR
 from hicdelta.tools._options import Chromosomes, Output, References, Resolution, Targets, Threads, new_app
-from hicdelta.tools._orientation import Fasta, Genes, Track, orienting_track
+from hicdelta.tools._orientation import Fasta, Genes, Track
 from hicdelta.tools._testing import Adjust, Adjustment, Blocks, Fdr
 
 app = new_app()
@@ -37,6 +37,7 @@ def diffcomp(
     import pandas as pd
 
     from hicdelta.api.inputs import open_inputs
+    from hicdelta.api.orientation import orienting_track
     from hicdelta.compartments.differential import compare_chromosome, with_calls
     from hicdelta.differential.design import Design
     from hicdelta.io.results import write_table

@@ -33,13 +33,13 @@ def sampling(
 
     Example: hicdelta sampling cells.scool --cells cells.tsv --reference A --target B --tads t.bed -o s.tsv
     """
+    from hicdelta.api.cells import joined, open_two_types, single_cell_resolution, tads_by_chromosome
     from hicdelta.cells import sampling as study
     from hicdelta.cells.pools import assign_pools
     from hicdelta.differential.calls import call
     from hicdelta.io.results import write_table
     from hicdelta.io.text import column_key
     from hicdelta.parallel import parallel_map
-    from hicdelta.tools._cell_inputs import joined, open_two_types, single_cell_resolution, tads_by_chromosome
 
     given = open_two_types(maps, cells, chromosomes, [reference, target])
     size = resolution or single_cell_resolution(given)

@@ -3,13 +3,10 @@ from typing import Annotated
 
 import typer
 
-from hicdelta.errors import InputError
-from hicdelta.tools._options import Chromosomes, Outdir, Resolution, Seed, Threads, new_app
+from hicdelta import api
+from hicdelta.tools._options import Chromosomes, Outdir, Question, Resolution, Seed, Threads, deliver, new_app
 
-app = new_app()
-
-STRUCTURE_BAND = 60
-STRUCTURE_CLUSTERS = 2
+app = new_app(Question.FEATURES)
 
 
 @app.command()
@@ -33,37 +30,15 @@ def seqmm(
 
     Example: hicdelta seqmm imr90.mcool --chromosomes chr22 --outdir seqmm
     """
-    from hicdelta.api.inputs import open_inputs
-    from hicdelta.compartments.multiscale import MAX_POINTS, Settings, analyse, joined, rigidity_contacts
-    from hicdelta.compartments.seqmm import PAPER_BAND
-    from hicdelta.io.models import read_points
-    from hicdelta.io.results import write_table
-    from hicdelta.parallel import parallel_map
-
-    if structure and not contact_map:
-        points = read_points(structure)
-        if len(points) > MAX_POINTS:
-            raise InputError(
-                f"{structure} has {len(points):,} atoms, and the limit is {MAX_POINTS:,}",
-                "Keep one atom of each residue",
-            )
-        settings = Settings(band or STRUCTURE_BAND, clusters or STRUCTURE_CLUSTERS, seed)
-        results = [analyse(rigidity_contacts(points, eta), settings, is_structure=True)]
-    elif contact_map and not structure:
-        inputs = open_inputs([contact_map], chromosomes)
-        size = resolution or inputs.compartment_resolution()
-        if (longest := max(inputs.chromsizes[chrom] for chrom in inputs.chromosomes)) > MAX_POINTS * size:
-            raise InputError(
-                f"A chromosome has {longest // size:,} bins, and the limit is {MAX_POINTS:,}",
-                "Choose a coarser --resolution, or shorter --chromosomes",
-            )
-        settings = Settings(band or max(round(PAPER_BAND / size), 2), clusters, seed)
-        results = parallel_map(
-            lambda chrom: analyse(inputs.maps[0].read(chrom, size), settings, is_structure=False),
-            inputs.chromosomes,
-            threads,
-        )
-    else:
-        raise InputError("seqmm takes one input", "Give either a contact map or --structure")
-    for name, table in joined(results).items():
-        write_table(table, outdir / f"{name}.tsv")
+    found = api.seqmm(
+        contact_map,
+        structure=structure,
+        band=band,
+        clusters=clusters,
+        eta=eta,
+        seed=seed,
+        resolution=resolution,
+        chromosomes=chromosomes,
+        threads=threads,
+    )
+    deliver(found, outdir)

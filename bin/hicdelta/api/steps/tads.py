@@ -1,6 +1,5 @@
 """The TADs of one map."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -8,13 +7,13 @@ import pandas as pd
 from hicdelta.api.arguments import Chromosomes, File, Length, Seed, Threads, base_pairs
 from hicdelta.api.inputs import Map, open_inputs
 from hicdelta.api.step import TableResult, step
+from hicdelta.api.tables import write_tables
 from hicdelta.contacts.genome import parse_region
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, in_units
 from hicdelta.domains import TadMethod
 from hicdelta.domains.callers import BAND_BP, Settings, call_domains
 from hicdelta.domains.insulation import MIN_WINDOW_BINS, default_window
 from hicdelta.errors import InputError
-from hicdelta.io.results import write_result
 from hicdelta.parallel import parallel_map
 from hicdelta.results.domains import BOUNDARIES, INSULATION, TADS
 
@@ -35,9 +34,12 @@ class Tads(TableResult):
 
     def write(self, outdir: File) -> None:
         """Writes <sample>.tads.bed, <sample>.boundaries.tsv and <sample>.insulation.bedGraph."""
-        spans = self.assign(level=self.level)
-        for declared, table in ((TADS, spans), (BOUNDARIES, self.boundaries), (INSULATION, self.insulation)):
-            write_result(declared, table, declared.inside(Path(outdir), group=self.sample))
+        tables = {
+            TADS: self.assign(level=self.level),
+            BOUNDARIES: self.boundaries,
+            INSULATION: self.insulation,
+        }
+        write_tables(outdir, tables, group=self.sample)
 
     def draw(self, region: str | None = None) -> "Figure":
         """TADs as triangles above the insulation score, in a region or on the first chromosome."""

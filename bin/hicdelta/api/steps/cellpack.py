@@ -1,0 +1,64 @@
+"""Cells that have a file each, gathered into one .scool."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from hicdelta.api.arguments import File, Length, base_pairs
+from hicdelta.api.step import Result, step
+from hicdelta.errors import InputError
+from hicdelta.io.cell_files import open_cell_file
+from hicdelta.io.cell_table import read_cell_files
+from hicdelta.io.cells import CellMap, write_cells
+from hicdelta.io.sheet import Entry
+from hicdelta.io.sheet_maps import Locator
+from hicdelta.planning.problems import Problems
+
+
+class CellFiles(Result):
+    """All cells would not fit in memory, so each file is read only when the .scool is written."""
+
+    table: Path
+    entries: list[tuple[str, Entry]]  # each cell's name and file
+    locator: Locator
+
+    def write(self, output: File) -> None:
+        """Writes the .scool, or reports every file that cannot be read."""
+        write_cells(Path(output), self._read())
+
+    def _read(self) -> Iterator[tuple[str, CellMap | None]]:
+        problems = Problems()
+        for name, entry in self.entries:
+            before = len(problems.messages)
+            with problems.noting(f"{self.table}, row {entry.row}, column matrix"):
+                yield name, open_cell_file(name, entry, self.locator, self.settings["resolution"])
+            new = problems.messages[before:]
+            problems.messages[before:] = [self.locator.as_written(message, [entry]) for message in new]
+        if problems.messages:
+            raise problems
+
+
+@step
+def cellpack(
+    cells: File,
+    *,
+    resolution: Length | None = None,
+    part: tuple[int, int] = (1, 1),
+    staged: File | None = None,
+) -> CellFiles:
+    """Lists cells that have a file each, such as pairs or .cool. The result's `write` packs them.
+
+    Args:
+        cells: A table of cell and matrix, the cell's file.
+        resolution: The bin size. By default the finest from 10 kb up.
+        part: (I, N), for only every N-th cell, from the I-th on.
+        staged: For workflows: a folder with row R's files as R.map and R.bins.
+    """
+    first, stride = part
+    if min(first, stride) < 1:
+        raise InputError(f"part cannot be {part}", "Give two numbers from 1 up")
+    return CellFiles(
+        table=Path(cells),
+        entries=read_cell_files(Path(cells))[first - 1 :: stride],
+        locator=Locator(Path(cells), Path(staged) if staged else None),
+        settings={"resolution": base_pairs(resolution) or None},
+    )

@@ -1,0 +1,85 @@
+"""How far two single cells differ in each TAD."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Seed, Threads, Within, base_pairs, labels
+from hicdelta.api.cells import Scools, joined, open_two_types, single_cell_resolution, tads_by_chromosome
+from hicdelta.api.intervals import TableSource
+from hicdelta.api.step import TableResult, step
+from hicdelta.api.tables import write_tables
+from hicdelta.arrays import Floats
+from hicdelta.cells import pairs as pairing
+from hicdelta.contacts.genome import chromosome_rng
+from hicdelta.parallel import parallel_map
+from hicdelta.results.cells import CELL_PAIRS, CELL_TO_CELL
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class CellPairs(TableResult):
+    """A data frame with a row for each TAD."""
+
+    pairs: pd.DataFrame  # a row for each pair of cells that DiffDomain tested
+
+    def write(self, outdir: File) -> None:
+        """Writes cell_to_cell.tsv and cell_pairs.tsv."""
+        write_tables(outdir, {CELL_TO_CELL: self, CELL_PAIRS: self.pairs})
+
+    def draw(self) -> "Figure":
+        """Each TAD's difference between cells of two types, against that between any two cells."""
+        from hicdelta.api.drawing import points
+
+        verdict = np.where(self["padj"] <= pairing.FDR, f"at most {pairing.FDR}", "higher")
+        figure, panel = points(self.assign(padj=verdict), "distance_random", "distance_between", by="padj")
+        panel.axline((self["distance_random"].fillna(0).max(),) * 2, slope=1, color="grey", linewidth=1)
+        panel.set(xlabel="Difference between any two cells", ylabel="Between cells of the two types")
+        return figure
+
+
+@step
+def cellpairs(
+    maps: Scools,
+    tads: TableSource,
+    *,
+    cells: TableSource,
+    reference: str,
+    target: str,
+    sample: Annotated[int, Within(1, 200)] = 50,
+    pairs: Annotated[int, Within(1, 10_000)] = 100,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+    seed: Seed = 0,
+) -> CellPairs:
+    """Compares each TAD between imputed cells of two types, and between cells paired at random.
+
+    Args:
+        maps: One or more .scool files.
+        tads: The TADs, or any regions.
+        cells: A table of cell and cell_type, and optionally donor and batch.
+        reference: One cell type.
+        target: The other.
+        sample: How many cells to draw from each.
+        pairs: How many pairs of each kind to test with DiffDomain.
+        resolution: The bin size. By default 50 kb, or the nearest possible.
+    """
+    types = labels([reference, target])
+    given = open_two_types(maps, cells, chromosomes, types)
+    size = base_pairs(resolution) or single_cell_resolution(given)
+    drawn = pairing.draw(given.table, types, sample, pairs, seed)
+    wanted = tads_by_chromosome(tads, given)
+
+    def measure(chrom: str) -> tuple[pd.DataFrame, Floats]:
+        counts = list(given.each(drawn.cells, chrom, size))
+        return pairing.measure(counts, drawn, wanted[chrom], size, chromosome_rng(seed, chrom))
+
+    found = parallel_map(measure, wanted, threads)
+    rows = joined([rows for rows, _ in found], pairing.COLUMNS)
+    pvalues = np.vstack([np.empty((0, len(drawn.pairs))), *(pvalues for _, pvalues in found)])
+    by_tad, by_pair = pairing.finish(rows, pvalues, drawn, seed)
+    used = {"resolution": size, "sample": len(drawn.cells) // 2, "pairs": len(drawn.pairs) // 2, "seed": seed}
+    return CellPairs(by_tad, pairs=by_pair, settings=used)

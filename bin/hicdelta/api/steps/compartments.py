@@ -1,0 +1,108 @@
+"""The A and B compartments of each map."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
+from hicdelta.api.inputs import Maps, open_inputs
+from hicdelta.api.intervals import TableSource
+from hicdelta.api.orientation import oriented_by, orienting_track
+from hicdelta.api.step import TableResult, step
+from hicdelta.api.tables import stacked, write_tables
+from hicdelta.compartments.tables import ChromosomeCompartments, chromosome_results, genome_tables
+from hicdelta.parallel import parallel_map
+from hicdelta.results import Table
+from hicdelta.results.compartments import (
+    COMPARTMENT_CHROMOSOMES,
+    COMPARTMENT_STRENGTH,
+    COMPARTMENT_TRACK,
+    COMPARTMENTS,
+    SADDLE,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Compartments(TableResult):
+    """A data frame with the score and compartment of each bin of each map."""
+
+    chromosomes: pd.DataFrame  # how each one's scores were chosen and oriented
+    saddle: pd.DataFrame
+    strength: pd.DataFrame
+
+    def write(self, outdir: File) -> None:
+        """Writes the four tables, and <sample>.compartments.bedGraph for each map."""
+        for sample, bins in self.groupby("sample", sort=False):
+            scored = bins.rename(columns={"score": "value"}).dropna(subset="value")
+            write_tables(outdir, {COMPARTMENT_TRACK: scored}, group=sample)
+        tables = {
+            COMPARTMENTS: self,
+            COMPARTMENT_CHROMOSOMES: self.chromosomes,
+            SADDLE: self.saddle,
+            COMPARTMENT_STRENGTH: self.strength,
+        }
+        write_tables(outdir, tables)
+
+    def draw(self, chrom: str | None = None) -> "Figure":
+        """Each map's scores along one chromosome, or the first."""
+        from hicdelta.api.drawing import along_chromosome
+
+        return along_chromosome(self, chrom, "score", "Compartment score")
+
+
+@step
+def compartments(
+    maps: Maps,
+    *,
+    track: TableSource | None = None,
+    fasta: File | None = None,
+    genes: TableSource | None = None,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Compartments:
+    """Scores each bin by the leading eigenvector of observed over expected. docs/compartments.md has more.
+
+    The first of `track`, `fasta` and `genes` that is given tells which sign is A. With none, bins are
+    `unassigned`.
+
+    Args:
+        track: A signal that is high in A, such as ATAC-seq: chrom, start, end and value.
+        fasta: The genome. A is richer in GC.
+        genes: chrom, start and end of each gene. A has more.
+        resolution: The bin size. By default near 100 kb.
+    """
+    inputs = open_inputs(maps, chromosomes)
+    size = base_pairs(resolution) or inputs.compartment_resolution()
+    track_of = orienting_track(track, fasta, genes, inputs.chromsizes, size)
+
+    def analyse(chrom: str) -> list[ChromosomeCompartments]:
+        return chromosome_results((each.read(chrom, size) for each in inputs.maps), track_of(chrom))
+
+    found = parallel_map(analyse, inputs.chromosomes, threads)
+    by_map = {
+        name: genome_tables([results[index] for results in found]) for index, name in enumerate(inputs.names)
+    }
+
+    def of_all_maps(declared: Table, name: str) -> pd.DataFrame:
+        return stacked(declared, [tables[name].assign(sample=sample) for sample, tables in by_map.items()])
+
+    summary = of_all_maps(COMPARTMENT_CHROMOSOMES, "compartment_chromosomes")
+    return Compartments(
+        of_all_maps(COMPARTMENTS, "compartments"),
+        chromosomes=summary,
+        saddle=of_all_maps(SADDLE, "saddle"),
+        strength=of_all_maps(COMPARTMENT_STRENGTH, "compartment_strength"),
+        settings={"resolution": size, "oriented_by": oriented_by(track, fasta, genes)},
+        notes=list(_shortfalls(summary)),
+    )
+
+
+def _shortfalls(summary: pd.DataFrame) -> Iterator[str]:
+    for sample, own in summary.groupby("sample", sort=False):
+        for reason, rows in own.groupby("reason"):
+            verdict = "A and B are unassigned" if rows["component"].notna().any() else "no scores"
+            yield f"{sample}: {verdict} on {len(rows)} chromosome(s): {reason}."

@@ -1,0 +1,77 @@
+"""The depth and distance decay of each library, and its place among the others."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
+from hicdelta.api.inputs import Maps, open_inputs
+from hicdelta.api.step import TableResult, step
+from hicdelta.api.tables import stacked, write_tables
+from hicdelta.arrays import Floats
+from hicdelta.parallel import parallel_map
+from hicdelta.quality import library, pca
+from hicdelta.results.replicates import DECAY, PCA, QUALITY
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Quality(TableResult):
+    """A data frame with the depth of each library."""
+
+    decay: pd.DataFrame
+    pca: pd.DataFrame
+
+    def write(self, outdir: File) -> None:
+        """Writes quality.tsv, decay.tsv and pca.tsv."""
+        write_tables(outdir, {QUALITY: self, DECAY: self.decay, PCA: self.pca})
+
+    def draw(self) -> "Figure":
+        """How each library's contacts fall with distance."""
+        from hicdelta.api.drawing import lines
+
+        figure, panel = lines(self.decay, "distance", "frequency", by="sample")
+        panel.set(xscale="log", yscale="log", xlabel="Distance (bp)", ylabel="Contact frequency")
+        return figure
+
+
+@step
+def quality(
+    maps: Maps,
+    *,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Quality:
+    """Measures each library's depth, cis share and distance decay, and places the libraries by PCA.
+
+    Args:
+        resolution: The bin size. By default near 100 kb.
+    """
+    inputs = open_inputs(maps, chromosomes)
+    size = base_pairs(resolution) or inputs.compartment_resolution()
+
+    def measure(chrom: str) -> tuple[list[library.Diagonals], tuple[Floats, int]]:
+        sums, patterns = [], []
+        for each in inputs.maps:
+            contacts = each.read(chrom, size)
+            sums.append(library.diagonals(contacts))
+            patterns.append(pca.pattern(contacts, each.holds_counts))
+        return sums, pca.products(patterns)
+
+    found = parallel_map(measure, inputs.chromosomes, threads)
+    analysed_bp = sum(inputs.chromsizes[chrom] for chrom in inputs.chromosomes)
+    rows, decays = [], []
+    for index, each in enumerate(inputs.maps):
+        genome = library.summed([sums[index] for sums, _ in found])
+        depth = library.depth(genome, size, each.total, each.holds_counts, analysed_bp / each.library_bp)
+        rows.append({"sample": each.name, **depth})
+        decays.append(library.decay(genome, size).assign(sample=each.name))
+    table = pd.DataFrame(rows).convert_dtypes()
+    return Quality(
+        table,
+        decay=stacked(DECAY, decays),
+        pca=table[["sample"]].join(pca.components([products for _, products in found])),
+        settings={"resolution": size},
+    )

@@ -1,0 +1,92 @@
+"""The agreement of maps, by the stratum-adjusted correlation."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, Within, base_pairs, labels
+from hicdelta.api.inputs import Maps, open_inputs
+from hicdelta.api.step import TableResult, step
+from hicdelta.api.tables import stacked, write_tables
+from hicdelta.arrays import Floats
+from hicdelta.contacts.matrix import band
+from hicdelta.errors import InputError
+from hicdelta.parallel import parallel_map
+from hicdelta.replicates.agreement import agreement
+from hicdelta.replicates.scc import advised_smoothing, chromosome_scc, overall_scc, pair_table, smooth
+from hicdelta.results.replicates import AGREEMENT, SCC, SCC_BY_CHROMOSOME
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Correlations(TableResult):
+    """A data frame with the SCC of each pair of maps."""
+
+    by_chromosome: pd.DataFrame
+    agreement: pd.DataFrame | None  # whether each map is closest to its own condition, if these were given
+
+    def write(self, outdir: File) -> None:
+        """Writes scc.tsv, scc_by_chromosome.tsv and, with conditions, agreement.tsv."""
+        write_tables(outdir, {SCC: self, SCC_BY_CHROMOSOME: self.by_chromosome, AGREEMENT: self.agreement})
+
+    def draw(self) -> "Figure":
+        """The SCC of all pairs, as a heat map."""
+        from hicdelta.report.tables import scc_heatmap
+
+        return scc_heatmap(self)
+
+
+@step
+def scc(
+    maps: Maps,
+    *,
+    condition: Iterable[object] | None = None,
+    smoothing: Annotated[int, Within(0, 100)] | None = None,
+    max_distance: Length = 5_000_000,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Correlations:
+    """Correlates the raw counts of every pair of maps, diagonal by diagonal (Yang et al., HiCRep).
+
+    Args:
+        condition: Each map's condition, in order. With it, the result has `agreement`.
+        smoothing: HiCRep's h: each pixel is averaged with those up to h bins away. By default it follows
+            HiCRep's advice for the bin size.
+        max_distance: The longest contact to use.
+        resolution: The bin size. By default near 100 kb.
+    """
+    inputs, conditions = open_inputs(maps, chromosomes), labels(condition)
+    if conditions and len(conditions) != len(inputs.maps):
+        raise InputError(
+            f"{len(inputs.maps)} maps have {len(conditions)} conditions", "Give one --condition a map"
+        )
+    size, reach = base_pairs(resolution) or inputs.compartment_resolution(), base_pairs(max_distance)
+    h = advised_smoothing(size) if smoothing is None else smoothing
+
+    def compare(chrom: str) -> tuple[Floats, Floats]:
+        counts = (each.counts(chrom, size) for each in inputs.maps)
+        width = reach // size + 1
+        return chromosome_scc([smooth(band(each, min(width, each.shape[0])), h) for each in counts])
+
+    found = parallel_map(compare, inputs.chromosomes, threads)
+    by_chromosome = [
+        pair_table(inputs.names, values).assign(chrom=chrom)
+        for chrom, (values, _) in zip(inputs.chromosomes, found, strict=True)
+    ]
+    overall = overall_scc(found)
+    verdicts = agreement(inputs.names, conditions, overall) if conditions else None
+    return Correlations(
+        pair_table(inputs.names, overall),
+        by_chromosome=stacked(SCC_BY_CHROMOSOME, by_chromosome),
+        agreement=verdicts,
+        settings={"resolution": size, "smoothing": h, "max_distance": reach},
+        notes=[] if verdicts is None else _doubts(verdicts),
+    )
+
+
+def _doubts(verdicts: pd.DataFrame) -> list[str]:
+    doubtful = verdicts[verdicts["verdict"] == "closer_to_other"].itertuples()
+    return [f"{row.sample} is closer to {row.closest_other} than to {row.condition}." for row in doubtful]
