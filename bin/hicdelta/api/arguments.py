@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 from hicdelta.contacts.resolution import from_units
 from hicdelta.errors import InputError
 
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -38,16 +37,16 @@ def base_pairs(length: Length | None) -> int:
     return size
 
 
-def as_list(values: Item | Iterable[Item] | None) -> list[Item]:
+def as_list(values: object) -> list[Any]:
     """Any iterable as a list. A text, a path or a data frame is one value, and None is none."""
     if values is None:
         return []
     if isinstance(values, Iterable) and not isinstance(values, str) and not hasattr(values, "columns"):
         return list(values)
-    return [values]  # type: ignore[list-item]
+    return [values]
 
 
-def labels(values: Iterable[object] | None) -> list[str]:
+def labels(values: object) -> list[str]:
     """Conditions, blocks and other names are text, even if given as numbers."""
     return [str(value) for value in as_list(values)]
 

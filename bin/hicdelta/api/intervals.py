@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from hicdelta.io.boundaries import tads_in
 from hicdelta.io.intervals import read_intervals, read_tads, read_track
 from hicdelta.io.results import read_table
 
-TableSource = File | pd.DataFrame
+TableSource: TypeAlias = File | pd.DataFrame
 PLACE = ["chrom", "start", "end"]
 
 

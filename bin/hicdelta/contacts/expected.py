@@ -25,7 +25,7 @@ def band_expected(band: Floats) -> Floats:
         return np.nansum(band, axis=0) / np.isfinite(band).sum(axis=0).astype(band.dtype)
 
 
-def mean_by_distance(sums: Floats, pixels: Floats, pools: Ints | None = None) -> Floats:
+def mean_by_distance(sums: np.ndarray, pixels: np.ndarray, pools: Ints | None = None) -> Floats:
     """Each diagonal's sum over its number of pixels, or 0 if it has none. Those of one pool share a mean."""
     if pools is not None:
         sums, pixels = np.bincount(pools, sums)[pools], np.bincount(pools, pixels)[pools]

@@ -62,7 +62,7 @@ def _diagonal_centres(distances: Ints, values: Floats, filled: Bools) -> tuple[F
         np.where(from_top < stored, ordered.take(ends - 1 - from_top, mode="clip"), 0)
         for from_top in (np.maximum(pixels - 1, 0) // 2, pixels // 2)
     ]
-    return np.mean(middles, axis=0), mean_by_distance(np.bincount(distances, values, n), pixels * 1.0)
+    return np.mean(middles, axis=0), mean_by_distance(np.bincount(distances, values, n), pixels)
 
 
 def _pixels_with_positive_median(filled: Bools, medians: Floats) -> Floats:

@@ -116,7 +116,8 @@ def superpose(
             pairs[file] = ModelPair(locus, models, pd.concat(tables, ignore_index=True))
         return rows, pairs
 
-    all_rows, all_pairs = {}, {}
+    all_rows: dict[int, dict[str, object]] = {}
+    all_pairs: dict[str, ModelPair] = {}
     for rows, pairs in parallel_map(on_chromosome, chosen["chrom"].unique(), threads):
         all_rows |= rows
         all_pairs |= pairs
