@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.cellpack import cellpack as cellpack
     from hicdelta.api.steps.cellpairs import cellpairs as cellpairs
     from hicdelta.api.steps.cellsheet import cellsheet as cellsheet
+    from hicdelta.api.steps.check import check as check
     from hicdelta.api.steps.compartments import compartments as compartments
     from hicdelta.api.steps.difftad import difftad as difftad
     from hicdelta.api.steps.impute import impute as impute
@@ -26,6 +27,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.reconstruct import reconstruct as reconstruct
     from hicdelta.api.steps.scc import scc as scc
     from hicdelta.api.steps.seqmm import seqmm as seqmm
+    from hicdelta.api.steps.simulate import simulate as simulate
     from hicdelta.api.steps.stationary import stationary as stationary
     from hicdelta.api.steps.superpose import superpose as superpose
     from hicdelta.api.steps.tads import tads as tads

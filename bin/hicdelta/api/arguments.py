@@ -4,11 +4,10 @@ import enum
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from hicdelta.contacts.resolution import from_units
 from hicdelta.errors import InputError
-
 
 
 @dataclass(frozen=True)
