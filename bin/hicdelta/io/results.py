@@ -17,7 +17,10 @@ TEXT_COLUMNS = ("chrom", "name", "sample", "sample1", "sample2", "condition", "c
 
 def write_result(declared: Table, table: pd.DataFrame, path: Path) -> None:
     """Writes a result in the form that its declaration gives."""
-    write_table(table[declared.arranged(table.columns)], path, header=declared.header)
+    table = table[declared.arranged(table.columns)]
+    if declared.path.endswith(".bedpe"):  # other programs skip a line that starts with #
+        table = table.rename(columns={"chrom1": "#chrom1"})
+    write_table(table, path, header=declared.header)
 
 
 def read_result(declared: Table, path: Path) -> pd.DataFrame:
@@ -39,12 +42,14 @@ def read_table(path: Path, needed: Collection[str] = ()) -> pd.DataFrame:
         table = pd.read_csv(
             input_file(path),
             sep="\t",
-            dtype=dict.fromkeys(TEXT_COLUMNS, "str") | {"called": "boolean"},
+            dtype=dict.fromkeys((*TEXT_COLUMNS, "#chrom1", "chrom1", "chrom2"), "str")
+            | {"called": "boolean"},
             keep_default_na=False,
             na_values=["NA", ""],
         )
     except (ValueError, TypeError) as error:
         raise InputError(f"{path} is not a result table ({str(error).strip()})", remedy) from error
+    table = table.rename(columns={"#chrom1": "chrom1"})
     if missing := [name for name in needed if name not in table]:
         raise InputError(f"{path} has no column {', '.join(missing)}", remedy)
     for name in table.columns.intersection(TEXT_COLUMNS):

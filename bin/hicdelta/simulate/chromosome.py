@@ -9,6 +9,7 @@ import numpy as np
 from hicdelta.arrays import Floats
 from hicdelta.simulate import KINDS
 from hicdelta.simulate.changes import Site, add_square, plant, random_edges
+from hicdelta.simulate.loops import Loop
 
 TAD_LOG2 = 1.5  # contacts inside a TAD over those outside; a change of this size is complete
 TAD_BP = (400_000, 1_200_000)
@@ -23,6 +24,7 @@ class Chromosome:
     sites: list[Site]
     bias: Floats  # 0 in the centromere
     compartments: tuple[Floats, Floats]  # reference and target: positive in A, negative in B
+    loops: Sequence[Loop] = ()
 
     def tad_band(self, width: int, target: bool) -> Floats:
         """The log2 enrichment that TADs give each pixel."""

@@ -9,6 +9,7 @@ from hicdelta.arrays import Floats
 from hicdelta.contacts.matrix import partners, rows_of
 from hicdelta.simulate.changes import Site, add_square
 from hicdelta.simulate.chromosome import Chromosome
+from hicdelta.simulate.loops import add_loops
 
 PATCH_BINS = 3  # real libraries differ in smooth patches, not pixel by pixel
 BIAS_SD = 0.1
@@ -35,6 +36,7 @@ def draw_library(
     width = min(n, max(NEAR_BP // chromosome.resolution, longest))
 
     log2 = chromosome.tad_band(width, target) + library_field((n, width), variation, rng)
+    add_loops(log2, chromosome.loops, target, chromosome.resolution)
     log2 += state[:, None] * partners(state, width, 0)
     near = np.exp2(log2) * bias[:, None] * partners(bias, width, 0) * decay[:width]
     far = (decay * np.arange(n, 0, -1))[width:]

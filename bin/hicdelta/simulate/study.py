@@ -1,6 +1,6 @@
 """One chromosome of a whole study: each library, and the truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +12,7 @@ from hicdelta.simulate import KINDS
 from hicdelta.simulate.changes import MIN_CHANGED_BINS, plant, random_edges, truth_table
 from hicdelta.simulate.chromosome import TAD_LOG2, random_chromosome
 from hicdelta.simulate.libraries import draw_library, thin_libraries
+from hicdelta.simulate.loops import loop_truth, random_loops
 
 GENES_PER_MB = {"A": 12, "B": 3}
 GENE_BP = 20_000
@@ -25,6 +26,7 @@ class Settings:
     size: float = TAD_LOG2
     variation: float = 0.05
     switched: float = 0.0
+    loops_per_mb: float = 0.0
 
     @property
     def targets(self) -> list[bool]:
@@ -37,6 +39,7 @@ class Study:
     libraries: list[sparse.csr_array]
     truth: pd.DataFrame
     genes: pd.DataFrame | None = None
+    loops: pd.DataFrame | None = None
 
 
 def simulated_study(
@@ -46,6 +49,9 @@ def simulated_study(
     chromosome = random_chromosome(
         n_bins, resolution, rng, settings.kinds, settings.share, settings.size, settings.switched
     )
+    if count := round(settings.loops_per_mb * length / 1e6):
+        own_rng = rng.spawn(1)[0]  # so that the TADs are the same with and without loops
+        chromosome = replace(chromosome, loops=random_loops(chromosome.sites, count, settings.share, own_rng))
     libraries = [draw_library(chromosome, t, contacts, settings.variation, rng) for t in settings.targets]
     truth = truth_table(chrom, chromosome.sites, resolution)
     truth["end"] = truth["end"].clip(upper=length)
@@ -58,7 +64,7 @@ def simulated_study(
     starts = starts[starts + GENE_BP <= length]
     names = [f"{chrom}_gene{number + 1}" for number in range(len(starts))]
     genes = pd.DataFrame({"chrom": chrom, "start": starts, "end": starts + GENE_BP, "name": names})
-    return Study(libraries, truth, genes)
+    return Study(libraries, truth, genes, loop_truth(chrom, chromosome.loops, resolution))
 
 
 def covered_spans(source: Contacts, shortest: int, longest: int, rng: np.random.Generator) -> list:

@@ -23,6 +23,7 @@ def simulate(
     switched: Annotated[
         float, typer.Option(min=0, max=1, help="Share of simulated TADs that switch compartment.")
     ] = 0.05,
+    loops: Annotated[float, typer.Option(min=0, max=100, help="Loops to plant in each Mb.")] = 0,
     contacts: Annotated[
         float | None,
         typer.Option(min=1, help="For each library. By default 30,000 per Mb, or a full share of --source."),
@@ -47,6 +48,7 @@ def simulate(
         share=share,
         size=size,
         switched=switched,
+        loops=loops,
         contacts=contacts,
         replicates=replicates,
         variation=variation,

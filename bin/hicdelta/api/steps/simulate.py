@@ -45,10 +45,11 @@ class Simulation(TableResult):
     sheet: pd.DataFrame  # sample, condition and matrix
     counts: dict[str, dict[str, sparse.csr_array]]  # by sample and chromosome: the upper triangle
     genes: pd.DataFrame | None  # none for a thinned map
+    loops: pd.DataFrame | None  # each planted loop, with its change
     chromsizes: dict[str, int]
 
     def write(self, outdir: File) -> None:
-        """Writes <sample>.cool, samples.csv, truth.tsv, tads.bed and genes.bed.
+        """Writes <sample>.cool, samples.csv, truth.tsv, tads.bed, genes.bed and loops.bedpe.
 
         Files that hicdelta did not write are never replaced.
         """
@@ -64,6 +65,8 @@ class Simulation(TableResult):
             write_table(self[["chrom", "start", "end"]], folder / "tads.bed", header=False)
             if self.genes is not None:
                 write_table(self.genes, folder / "genes.bed", header=False)
+            if self.loops is not None:
+                write_table(self.loops.rename(columns={"chrom1": "#chrom1"}), folder / "loops.bedpe")
             write_text(self.sheet.to_csv(index=False), folder / "samples.csv")
 
 
@@ -76,6 +79,7 @@ def simulate(
     share: Annotated[float, Within(0, 0.4)] = 0.2,
     size: Annotated[float, Within(0, 5)] = 1.5,
     switched: Annotated[float, Within(0, 1)] = 0.05,
+    loops: Annotated[float, Within(0, 100)] = 0,
     contacts: Annotated[float, Within(1)] | None = None,
     replicates: Annotated[int, Within(1, 100)] = 2,
     variation: Annotated[float, Within(0, 1)] = 0.05,
@@ -93,6 +97,7 @@ def simulate(
         share: Of the TADs, how many change.
         size: The log2 change of the contacts that a change touches.
         switched: Of simulated TADs, how many switch compartment.
+        loops: How many to plant in each Mb of a simulated map. The same `share` of them change.
         contacts: For each library. By default 30,000 per Mb, or a full share of `source`.
         replicates: For each condition.
         variation: The standard deviation of a library's own departures, in log2.
@@ -100,7 +105,9 @@ def simulate(
     kinds = tuple(labels(change) or KINDS)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise InputError(f"'{unknown[0]}' is no kind of change", f"Choose among {', '.join(KINDS)}")
-    settings = Settings(replicates, kinds, share, size, variation, switched)
+    settings = Settings(replicates, kinds, share, size, variation, switched, loops)
+    if loops and source is not None:
+        raise InputError("Loops cannot be planted by thinning a real map", "Leave out --loops or --source")
     if source is None:
         whole = read_chromsizes(Path(chromsizes)) if chromsizes else DEMO_GENOME
         genome = {name: whole[name] for name in select(whole, with_commas(chromosomes))}
@@ -131,12 +138,14 @@ def simulate(
             for index, sample in enumerate(samples)
         },
         genes=pd.concat(each.genes for each in studies.values()) if source is None else None,
+        loops=pd.concat(each.loops for each in studies.values()) if loops else None,
         chromsizes=genome,
         settings={
             "change": list(kinds),
             "share": share,
             "size": size,
             "switched": switched,
+            "loops": loops,
             "variation": variation,
             "resolution": bin_size,
             "seed": seed,

@@ -1,0 +1,107 @@
+"""Maps with known loops, and all that can be mistaken for one. They owe nothing to the simulator."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cooler
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from hicdelta.loops import ANCHORS
+
+SIZE = 10_000
+TRAPS = ("tads", "stripes", "compartments", "masked bins", "capture", "copy number")
+
+
+@dataclass
+class Scene:
+    rates: np.ndarray  # the upper triangle, for 1 contact in each bin
+    tads: list[tuple[int, int]]
+
+    def draw(self, contacts_per_bin, rng, factor=1):
+        return sparse.csr_array(rng.poisson(contacts_per_bin * self.rates * factor).astype(np.int32))
+
+
+def scene(n, rng, traps=TRAPS):
+    """A chromosome of n bins with no loop."""
+    bins = np.arange(n)
+    rates = 1 / (abs(bins[:, None] - bins) + 1.0)
+    edges = np.cumsum(rng.integers(20, 90, n // 20))
+    edges = [0, *edges[edges < n - 20], n]
+    tads = list(pairwise(edges))
+    for first, stop in tads:
+        if "tads" in traps:
+            rates[first:stop, first:stop] *= rng.uniform(1.3, 3)
+            inner = rng.integers(first + 8, stop - 8)
+            rates[first:inner, first:inner] *= rng.uniform(1, 2)
+        if "stripes" in traps:
+            width, height = rng.integers(1, 4), rng.uniform(1.3, 3)
+            if rng.random() < 0.5:
+                rates[first : first + width, first : stop + rng.integers(-10, 30)] *= height
+            else:
+                rates[max(first + rng.integers(-30, 10), 0) : stop, stop - width : stop] *= height
+    if "compartments" in traps:
+        state = np.repeat(rng.choice([-1, 1], len(tads)), np.diff(edges))
+        rates *= 2 ** (0.5 * np.outer(state, state))
+    bias = rng.lognormal(0, 0.25, n)
+    if "masked bins" in traps:
+        bias *= rng.choice([0, 0.05, 0.3, 1], n, p=[0.03, 0.02, 0.02, 0.93])
+        bias[n // 3 : n // 3 + 30] = 0
+    if "capture" in traps:  # a contact is caught if either end is a bait, which no product of biases gives
+        missed = 1 - np.where(rng.random(n) < 0.05, 0.7, 0.1)
+        rates *= 1 - np.outer(missed, missed)
+    if "copy number" in traps:  # extra copies meet themselves, not each other
+        for first in rng.integers(n - 100, size=n // 300):
+            gained = slice(first, first + rng.integers(30, 100))
+            bias[gained] *= 2
+            rates[gained, gained] *= 0.75
+    rates = np.triu(rates * np.outer(bias, bias))
+    return Scene(rates * n / rates.sum(), tads)
+
+
+def places(stage, count, rng):
+    """Pixels for dots, well apart and in covered bins: the corners of half the TADs, and others anywhere."""
+    n = len(stage.rates)
+    rows = rng.integers(10, n - 160, 20 * count)
+    others = zip(rows, rows + np.exp(rng.uniform(np.log(8), np.log(150), len(rows))).astype(int), strict=True)
+    chosen = np.zeros((0, 2), int)
+    for place in [*((first, stop - 1) for first, stop in stage.tads[1:-1:2]), *others]:
+        if len(chosen) < count and stage.rates[place] > 0 and (abs(chosen - place).max(axis=1) > 8).all():
+            chosen = np.vstack([chosen, place])
+    return chosen
+
+
+def dots(n, pixels, folds, sd=1.0):
+    """The factor that bells of these heights put on each pixel."""
+    factor, steps = np.ones((n, n)), np.arange(-4, 5)
+    bell = np.exp(-(steps[:, None] ** 2 + steps**2) / (2 * sd**2))
+    for (row, column), fold in zip(pixels, np.broadcast_to(folds, len(pixels)), strict=True):
+        factor[row - 4 : row + 5, column - 4 : column + 5] *= 1 + (fold - 1) * bell
+    return factor
+
+
+def as_bedpe(pixels, chrom="chr1", size=SIZE):
+    first, second = pixels.T * size
+    return pd.DataFrame(
+        dict(zip(ANCHORS, [chrom, first, first + size, chrom, second, second + size], strict=True))
+    )
+
+
+def write_cool(path, counts, chrom="chr1", size=SIZE):
+    bins = cooler.binnify(pd.Series({chrom: counts.shape[0] * size}), size)
+    pixels = counts.tocoo()
+    table = pd.DataFrame({"bin1_id": pixels.row, "bin2_id": pixels.col, "count": pixels.data})
+    cooler.create_cooler(str(path), bins, table[table["count"] > 0], ordered=True)
+    return path
+
+
+def middles(loops):
+    return np.column_stack([loops["start1"] + loops["end1"], loops["start2"] + loops["end2"]]) / 2
+
+
+def matches(loops, others, slack=25_000):
+    """For each loop, whether one of the others has both anchors within `slack`."""
+    is_near = abs(middles(loops)[:, None] - middles(others)).max(axis=2) <= slack
+    same_chromosome = loops["chrom1"].to_numpy(str)[:, None] == others["chrom1"].to_numpy(str)
+    return (is_near & same_chromosome).any(axis=1)

@@ -1,0 +1,140 @@
+"""The loops of one map, or one set for several conditions."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from scipy import sparse
+
+from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Threads, as_list, base_pairs, labels
+from hicdelta.api.inputs import Inputs, Maps, open_inputs
+from hicdelta.api.intervals import TableSource
+from hicdelta.api.loop_lists import as_loops, named
+from hicdelta.api.step import TableResult, step
+from hicdelta.contacts.matrix import within_distances
+from hicdelta.contacts.resolution import in_units
+from hicdelta.errors import InputError
+from hicdelta.io.maps import ContactMap
+from hicdelta.io.results import write_result
+from hicdelta.loops import FDR, MAX_DISTANCE, sizes
+from hicdelta.loops.calling import POOL, Level, dots_of_conditions, loop_set
+from hicdelta.loops.dots import NEAREST, band_width, reach_of
+from hicdelta.parallel import parallel_map
+from hicdelta.results.loops import LOOPS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NOT_COUNTS = "No loops are sought: {path} holds normalised values, and the test of a dot needs raw counts."
+
+
+class Loops(TableResult):
+    """A data frame with the two anchors of each loop, and the evidence for it."""
+
+    def write(self, output: File) -> None:
+        """Writes BEDPE, with a header that starts with #."""
+        write_result(LOOPS, self, Path(output))
+
+    def draw(self) -> "Figure":
+        """How far apart the anchors are."""
+        import numpy as np
+
+        from hicdelta.api.drawing import new_figure
+
+        figure, (panel,) = new_figure(size=(5, 3))
+        lengths = (self["start2"] - self["start1"]).clip(lower=1000) / 1000
+        panel.hist(lengths, np.geomspace(1, max([10_000, *lengths]), 41))
+        panel.set(xscale="log", xlabel="Distance between the anchors (kb)", ylabel="Loops")
+        return figure
+
+
+@step
+def loops(
+    maps: Maps,
+    *,
+    condition: Iterable[object] | None = None,
+    loops: TableSource | None = None,
+    fdr: Fdr = FDR,
+    resolution: Length | Iterable[Length] | None = None,
+    max_distance: Length = MAX_DISTANCE,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Loops:
+    """Finds dots that exceed all their local backgrounds. docs/loops.md has the method.
+
+    Args:
+        maps: One map or several, which are summed.
+        condition: Each map's condition. Then the set also holds the loops that only one condition shows.
+        loops: A list to check against the maps' genome and put into this form, in place of searching.
+        fdr: The false-discovery rate of the loops.
+        resolution: The bin sizes to search. By default, those of 1 to 25 kb that the depth fills.
+        max_distance: Between a loop's anchors. No bin size is searched beyond 500 bins.
+    """
+    inputs = open_inputs(maps, chromosomes)
+    if loops is not None:
+        given = named(as_loops(loops, inputs.chromsizes))
+        return Loops(
+            given.drop(columns="selection") if (given["selection"] == 1).all() else given, settings={}
+        )
+    groups = by_condition(inputs.maps, labels(condition) or [POOL] * len(inputs.maps))
+    wanted = sorted({base_pairs(size) for size in as_list(resolution)})
+    return find_loops(inputs, groups, wanted, fdr, base_pairs(max_distance), threads)
+
+
+def by_condition(maps: Sequence[ContactMap], conditions: Sequence[str]) -> dict[str, list[ContactMap]]:
+    """In the order of first mention."""
+    if len(conditions) != len(maps):
+        raise InputError(
+            f"{len(conditions)} conditions are given for {len(maps)} maps",
+            "Give --condition once for each map",
+        )
+    groups: dict[str, list[ContactMap]] = {name: [] for name in conditions}
+    for name, contact_map in zip(conditions, maps, strict=True):
+        groups[name].append(contact_map)
+    return groups
+
+
+def find_loops(
+    inputs: Inputs,
+    groups: dict[str, list[ContactMap]],
+    bin_sizes: Sequence[int] = (),
+    fdr: float = FDR,
+    max_distance: int = MAX_DISTANCE,
+    threads: int = 1,
+) -> Loops:
+    """As `loops`, for maps that are open. Without `bin_sizes`, the depth chooses them."""
+    settings = {"fdr": fdr, "max_distance": max_distance, "resolution": list(bin_sizes)}
+    nothing = pd.DataFrame({column.name: pd.Series(dtype=column.kind) for column in LOOPS.columns})
+    if normalised := [each.path for each in inputs.maps if not each.holds_counts]:
+        return Loops(nothing, settings=settings, notes=[NOT_COUNTS.format(path=normalised[0])])
+    if not bin_sizes:
+        stored = [each.resolutions for each in inputs.maps]
+        depth = sum(each.contacts_per_bp for each in inputs.maps) if sizes.offered(stored) else 0
+        settings["resolution"] = bin_sizes = sizes.for_loops(stored, depth)
+        if not bin_sizes:
+            return Loops(nothing, settings=settings, notes=[sizes.why_none(stored, depth)])
+    if max_distance < NEAREST * bin_sizes[0]:
+        raise InputError(
+            f"No loop as short as {in_units(max_distance)} shows in bins of {in_units(bin_sizes[0])}",
+            f"Give a --max-distance of at least {in_units(NEAREST * bin_sizes[0])}",
+        )
+
+    def search(piece: tuple[str, int]) -> Level:
+        chrom, size = piece
+        reach = reach_of(max_distance, size)
+        counts = ((name, summed_band(own, chrom, size, band_width(reach))) for name, own in groups.items())
+        return dots_of_conditions(counts, len(groups) > 1, reach, size == bin_sizes[0])
+
+    pieces = [(chrom, size) for size in bin_sizes for chrom in inputs.chromosomes]
+    levels = dict(zip(pieces, parallel_map(search, pieces, threads), strict=True))
+    found = named(loop_set(levels, inputs.chromsizes, fdr))[LOOPS.names]
+    searched = ", ".join(map(in_units, bin_sizes))
+    notes = [] if len(found) else [f"No loop stands out of the noise in bins of {searched}."]
+    return Loops(found, settings=settings, notes=notes)
+
+
+def summed_band(maps: Sequence[ContactMap], chrom: str, size: int, width: int) -> sparse.csr_array:
+    """The first `width` diagonals of the maps' sum. Only one map is whole at a time."""
+    bands = (within_distances(each.counts(chrom, size), 0, width) for each in maps)
+    return sum(bands, next(bands))

@@ -1,0 +1,75 @@
+"""From the dots of every chromosome and bin size to one list of loops, with a false-discovery rate."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from scipy import spatial
+
+from hicdelta.arrays import Floats
+from hicdelta.loops.dots import DOT_RADIUS, Dots
+
+PLACING_LEVEL = 0.05  # the chance that noise in finer bins moves a loop, within its coarser dot
+CENTRE_PIXELS = 9
+
+
+def ranked_loops(dots: Mapping[tuple[str, int], Dots], fdr: float) -> pd.DataFrame:
+    """All peaks of one map, merged across sizes, with `padj`. The keys are chromosome and bin size.
+
+    `by_chance` is the number of pixels in the genome that chance would make as good. It is a weighted
+    Bonferroni bound, in which each bin size, and each doubling of the distance, has an equal share. Over the
+    number of loops that are as good, it bounds the false-discovery rate of loops, not that of pixels.
+    """
+    shares = {key: (each.tests[1:] / np.arange(1, len(each.tests))).sum() for key, each in dots.items()}
+    tested = pd.Series(shares).groupby(level=1).sum()
+    by_chromosome: dict[str, list[pd.DataFrame]] = {}
+    for (chrom, size), each in dots.items():
+        peaks = each.peaks.assign(chrom=chrom, resolution=size)
+        peaks["tests"] = len(tested) * tested[size] * (peaks["column"] - peaks["row"])
+        peaks["by_chance"] = peaks["pvalue"] * peaks["tests"]
+        by_chromosome.setdefault(chrom, []).append(peaks)
+    loops = pd.concat([_merged(levels) for levels in by_chromosome.values()], ignore_index=True)
+
+    # The end of a stripe and the corner of a block exceed the mean of their two sides, but not each side.
+    # Only the peaks that have come this far can be such places, so only they count as tests.
+    suspects = max((step_up(loops["by_chance"].to_numpy()) <= fdr).sum(), 1)
+    by_chance = np.maximum(loops["by_chance"], loops["edge_pvalue"] * CENTRE_PIXELS * suspects)
+    tests = max(sum(each.tests.sum() for each in dots.values()), 1)
+    return loops.assign(by_chance=by_chance, pvalue=by_chance / tests, padj=step_up(by_chance.to_numpy()))
+
+
+def centres(loops: pd.DataFrame) -> Floats:
+    """The middle of both anchors (loops × 2), in base pairs."""
+    return (loops[["row", "column"]].to_numpy(float) + 0.5) * loops[["resolution"]].to_numpy(float)
+
+
+def _merged(levels: list[pd.DataFrame]) -> pd.DataFrame:
+    """A dot that also shows in finer bins takes its place from those, and keeps the better evidence."""
+    merged, *coarser = sorted(levels, key=lambda level: level["resolution"].min() if len(level) else 0)
+    for level in coarser:
+        if level.empty or merged.empty:
+            merged = level if merged.empty else merged
+            continue
+        size = level["resolution"].iloc[0]
+        near = spatial.KDTree(centres(level)).sparse_distance_matrix(
+            spatial.KDTree(centres(merged)), DOT_RADIUS * size, np.inf, output_type="ndarray"
+        )
+        finer = merged.iloc[near["j"]].assign(coarse=near["i"], fine=near["j"])
+        places = (2 * DOT_RADIUS * size / finer["resolution"]) ** 2
+        finer = finer[finer["pvalue"] * places <= PLACING_LEVEL]
+        best = finer.sort_values(["by_chance", "fine"]).drop_duplicates("coarse")
+        for evidence in ("by_chance", "edge_pvalue"):
+            values = merged[evidence].to_numpy(copy=True)
+            np.minimum.at(values, best["fine"].to_numpy(), level[evidence].to_numpy()[best["coarse"]])
+            merged[evidence] = values
+        merged = pd.concat([merged, level.drop(index=best["coarse"])], ignore_index=True)
+    return merged
+
+
+def step_up(by_chance: Floats) -> Floats:
+    """Benjamini and Hochberg's adjusted p-values, from p-values that are multiplied by the tests already."""
+    order = np.argsort(by_chance, kind="stable")
+    rates = by_chance[order] / np.arange(1, len(order) + 1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(rates[::-1])[::-1]
+    return np.minimum(adjusted, 1)

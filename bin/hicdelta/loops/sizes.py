@@ -1,0 +1,46 @@
+"""The bin sizes at which loops are sought."""
+
+from hicdelta.contacts.resolution import Stored, finest_common, in_units, source_resolution
+
+LADDER = (1_000, 2_000, 5_000, 10_000, 25_000)
+ROUND_SIZES = (*LADDER, 4_000, 20_000)
+# Where contacts fall off as 1/distance, this leaves about 15 in a dot's nine pixels, 15 bins from the
+# diagonal. A dot of two and a half times its background can then just be told from chance.
+CONTACTS_PER_BIN = 200
+USUAL_PILEUP_BIN = 10_000
+
+
+def offered(stored: Stored) -> list[int]:
+    """For each step of the ladder, the coarsest size up to it that all maps can give. Finest first."""
+    base = finest_common(stored)
+    rounded = [size for size in ROUND_SIZES if all(source_resolution(own, size) for own in stored)]
+    sizes = set()
+    for below, step in zip((0, *LADDER), LADDER, strict=False):
+        near = [size for size in rounded if below < size <= step]
+        sizes.add(max(near, default=step // base * base))
+    return sorted(sizes - {0})
+
+
+def for_loops(stored: Stored, contacts_per_bp: float) -> list[int]:
+    """The offered sizes that this depth fills. It is the depth of all the maps together."""
+    return [size for size in offered(stored) if size * contacts_per_bp >= CONTACTS_PER_BIN]
+
+
+def why_none(stored: Stored, contacts_per_bp: float) -> str:
+    """The sentence for maps to which `for_loops` gives no size."""
+    if not (sizes := offered(stored)):
+        return (
+            f"No loops are sought: the maps are too coarse, with bins of {in_units(finest_common(stored))}, "
+            f"and loops need {in_units(LADDER[-1])} or finer."
+        )
+    return (
+        f"No loops are sought: the maps are too shallow, with {sizes[-1] * contacts_per_bp:.0f} contacts for "
+        f"each bin of {in_units(sizes[-1])}, and single loops need {CONTACTS_PER_BIN}. "
+        "A pile-up of known loops may still show them."
+    )
+
+
+def for_pileups(stored: Stored, wanted: float) -> int:
+    """The finest offered size from `wanted` on, but 10 kb if the maps have it and `wanted` is more."""
+    sizes = offered(stored) or [finest_common(stored)]
+    return next((size for size in sizes if size >= min(wanted, USUAL_PILEUP_BIN)), sizes[-1])

@@ -1,0 +1,99 @@
+"""Loops, their changes, their anchors and their pile-ups."""
+
+from hicdelta.results.table import REASON, Column, Table
+
+ANCHORS = (
+    Column("chrom1", str, "The chromosome of the first anchor"),
+    Column("start1", int, "The first anchor's first base, counted from 0"),
+    Column("end1", int, "One past its last base"),
+    Column("chrom2", str, "The chromosome of the second anchor"),
+    Column("start2", int, "The second anchor's first base"),
+    Column("end2", int, "One past its last base"),
+)
+SELECTION = Column(
+    "selection",
+    float,
+    "The chance that a loop would be listed if the conditions did not differ in it: 1, unless only one "
+    "condition showed it. Tests divide its p-value by this",
+    optional=True,
+)
+
+LOOPS = Table(
+    "loops/loops.bedpe",
+    "The run's one set of loops. The header starts with #. A list of your own keeps only its anchors",
+    [
+        *ANCHORS,
+        Column("name", str, "The loop's place, as chrom:start1-end2"),
+        Column("score", float, "−log10 of pvalue", optional=True),
+        Column("strand1", str, "Always a dot: BEDPE keeps this place for a strand", optional=True),
+        Column("strand2", str, "Always a dot", optional=True),
+        Column("resolution", int, "The finest bin size that shows the loop", optional=True),
+        Column("observed", float, "The contacts in the dot, weighted by a bell", optional=True),
+        Column("expected", float, "Those that its highest local background would give", optional=True),
+        Column("enrichment", float, "Observed over expected", optional=True),
+        Column("pvalue", float, "Against all backgrounds, weighted by distance and bin size", optional=True),
+        Column("padj", float, "The false-discovery rate of the loops that are as good", optional=True),
+        Column("found_in", str, "`all` for the sum of all maps, or else the one condition", optional=True),
+        SELECTION,
+    ],
+)
+LOOP_CHANGES = Table(
+    "differential/{contrast}/loops.tsv",
+    "Each loop's change, in the order of scores/loops.tsv",
+    [
+        *ANCHORS,
+        Column("reference", float, "log2 of the loop over its surroundings, in the reference"),
+        Column("target", float, "The same in the target"),
+        Column("effect", float, "The change of that log2 ratio; positive is stronger in the target"),
+        Column("standard_error", float, "That of the effect"),
+        Column("pvalue", float, "For a change against its inner and its outer surroundings alike"),
+        Column("padj", float, "The p-value, adjusted over all loops by Benjamini and Hochberg's method"),
+        Column("called", bool, "Whether padj is within the false-discovery rate"),
+        Column("change", str, "gained, lost, stronger or weaker. NA unless called"),
+        Column("tad", str, "The smallest changed TAD that holds both anchors", optional=True),
+        Column("boundary", str, "The changed boundaries at an anchor or between the two", optional=True),
+        REASON,
+    ],
+)
+LOOP_ANCHORS = Table(
+    "loops/anchors.tsv",
+    "What lies at the two anchors of each loop",
+    [
+        *ANCHORS,
+        Column("genes1", str, "The genes whose promoters the first anchor touches", optional=True),
+        Column("genes2", str, "The same for the second anchor", optional=True),
+        Column("{peaks}.1", int, "The number of that file's peaks at the first anchor", optional=True),
+        Column("{peaks}.2", int, "The same for the second anchor", optional=True),
+        Column("ctcf1", str, "The strands of the first anchor's CTCF sites: +, - or +-", optional=True),
+        Column("ctcf2", str, "The same for the second anchor", optional=True),
+        Column("orientation", str, "convergent, tandem, divergent, one site or none", optional=True),
+    ],
+)
+LOOP_PILEUP = Table(
+    "loops/pileup.tsv",
+    "The mean map around the loops, in each condition",
+    [
+        Column("condition", str, "The condition, whose libraries are summed"),
+        Column("offset1", int, "The pixel's distance from the first anchor, in base pairs"),
+        Column("offset2", int, "Its distance from the second anchor"),
+        Column("observed", float, "The contacts in this pixel of all the windows"),
+        Column("expected", float, "Those that bin biases and distance alone would give"),
+        Column("ratio", float, "Observed over expected"),
+        Column("log2_change", float, "log2 of the ratio over that of the first condition"),
+    ],
+)
+LOOP_STRENGTH = Table(
+    "loops/strength.tsv",
+    "The strength of the pile-up in each library",
+    [
+        Column("sample", str, "The library"),
+        Column("condition", str, "Its condition"),
+        Column("features", int, "The number of windows whose centre has data"),
+        Column("observed", float, "The contacts in the central 3 × 3 pixels of all the windows"),
+        Column("expected", float, "Those that each window's own surroundings would give"),
+        Column("enrichment", float, "Observed over expected; 1 means no loops"),
+        Column("score", float, "log2 of the enrichment"),
+        Column("standard_error", float, "That of the score, from counting noise"),
+        REASON,
+    ],
+)
