@@ -11,6 +11,7 @@ import typer
 
 from hicdelta import __version__, tools
 from hicdelta.errors import InputError, WorkerCrash
+from hicdelta.tools._options import Question
 
 CRASH = 1
 BAD_INPUT = 2
@@ -74,6 +75,10 @@ def _overview() -> typer.Typer:
         """Compare Hi-C maps. `hicdelta run` does everything; each other step also works alone."""
         typer.echo(__version__ if version else context.get_help())
 
-    for step in steps():
-        app.command(step)(_step_app(step).registered_commands[0].callback)  # type: ignore[type-var]
+    apps = {step: _step_app(step) for step in sorted(steps(), key=lambda step: step != "run")}
+    for question in Question:
+        for step, own in apps.items():
+            if own.rich_help_panel == question:
+                command = own.registered_commands[0].callback
+                app.command(step, rich_help_panel=question.value)(command)  # type: ignore[type-var]
     return app

@@ -13,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from hicdelta.errors import WorkerCrash
+from hicdelta.progress import hide_progress, with_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,16 +29,16 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], threads:
     pieces = list(items)
     workers = min(threads, len(pieces))
     if workers < 2:
-        return list(map(work, pieces))
+        return list(with_progress(map(work, pieces), len(pieces)))
     if not _can_fork():
         with ThreadPoolExecutor(workers) as pool_of_threads:
-            return list(pool_of_threads.map(work, pieces))
+            return list(with_progress(pool_of_threads.map(work, pieces), len(pieces)))
     fork = multiprocessing.get_context("fork")
     others = set(multiprocessing.active_children())
     try:
         with ProcessPoolExecutor(workers, fork, _start_worker, (lambda index: work(pieces[index]),)) as pool:
             processes = _started_workers(pool) - others
-            return list(pool.map(_run_job, range(len(pieces))))
+            return list(with_progress(pool.map(_run_job, range(len(pieces))), len(pieces)))
     except BrokenProcessPool as error:
         raise _cause_of_death([process.exitcode or 0 for process in processes]) from error
 
@@ -63,6 +64,7 @@ def _can_fork() -> bool:
 def _start_worker(job: Callable[[int], Any]) -> None:
     global _job
     _job = job
+    hide_progress()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -77,6 +79,11 @@ def _run_job(index: int) -> Any:
 
 def thread_stream(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     """For results too large to send between processes. No more than `threads` of them exist at once."""
+    pieces = list(items)
+    return with_progress(_streamed(work, pieces, threads), len(pieces))
+
+
+def _streamed(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:

@@ -11,7 +11,7 @@ process ADJUST {
 
     output:
     tuple val(meta), path('tested.tsv'), emit: table
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -14,7 +14,7 @@ process CELLPACK {
     output:
     tuple val(meta), path("${meta.id}.scool"), emit: maps, optional: true
     tuple val(meta), path('problems.txt'), emit: problems, optional: true
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -13,7 +13,7 @@ process CELLPAIRS {
 
     output:
     tuple val(meta), path("${meta.id}/*.tsv"), emit: tables
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

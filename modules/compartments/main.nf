@@ -14,7 +14,7 @@ process COMPARTMENTS {
     output:
     tuple val(meta), path('*.compartments.bedGraph'), emit: tracks
     tuple val(meta), path('*.tsv'), emit: tables
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

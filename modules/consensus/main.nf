@@ -12,7 +12,7 @@ process CONSENSUS {
     output:
     tuple val(meta), path("${meta.id}/consensus.bed"), emit: tads
     tuple val(meta), path("${meta.id}/*.matched.bed"), emit: matched
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -15,7 +15,7 @@ process DIFFCOMP {
 
     output:
     tuple val(meta), path("${meta.id}/compartments.tsv"), emit: table
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -13,7 +13,7 @@ process DIFFTAD {
 
     output:
     tuple val(meta), path("part${shard}.tsv"), emit: part
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

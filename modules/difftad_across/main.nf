@@ -13,7 +13,7 @@ process DIFFTAD_ACROSS {
 
     output:
     tuple val(meta), path("${meta.id}/tads.tsv"), emit: table
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -11,7 +11,7 @@ process DISTANCES {
 
     output:
     tuple val(meta), path("${meta.id}/sample_distances.tsv"), emit: table
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -15,7 +15,7 @@ process ENRICH {
     tuple val(meta), path("${meta.id}/genes.tsv"), emit: genes
     tuple val(meta), path("${meta.id}/enrichment.tsv"), emit: enrichment
     tuple val(meta), path("${meta.id}/svs.tsv"), emit: svs
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

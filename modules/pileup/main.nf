@@ -12,7 +12,7 @@ process PILEUP {
 
     output:
     tuple val(meta), path("${meta.id}/pileup.tsv"), emit: table
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

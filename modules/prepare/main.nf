@@ -15,7 +15,7 @@ process PREPARE {
 
     output:
     tuple val(meta), path("${meta.id}.mcool"), emit: map
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

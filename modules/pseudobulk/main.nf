@@ -17,7 +17,7 @@ process PSEUDOBULK {
     tuple val(meta), path('samples.tsv'), emit: sheet, optional: true
     tuple val(meta), path('*.cool'), emit: maps, optional: true
     tuple val(meta), path('problems.txt'), emit: problems, optional: true
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -12,7 +12,7 @@ process RECONSTRUCT {
     output:
     tuple val(meta), path('*.cif'), emit: models, optional: true
     tuple val(meta), path('*.tsv'), emit: tables
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -11,7 +11,7 @@ process STATIONARY {
 
     output:
     tuple val(meta), path('*.tsv'), emit: tables
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -11,7 +11,7 @@ process SUBTYPES {
     output:
     tuple val(meta), path("${meta.id}/tads.tsv"), emit: table
     tuple val(meta), path("${meta.id}/changed.bed"), emit: bed
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

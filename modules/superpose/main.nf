@@ -12,7 +12,7 @@ process SUPERPOSE {
     output:
     tuple val(meta), path("${meta.id}/models/*"), emit: models, optional: true
     tuple val(meta), path("${meta.id}/models.tsv"), emit: table
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

@@ -13,7 +13,7 @@ process TADS {
     tuple val(meta), path('*.tads.bed'), emit: tads
     tuple val(meta), path('*.boundaries.tsv'), emit: boundaries
     tuple val(meta), path('*.insulation.bedGraph'), emit: insulation
-    path 'versions.yml', emit: versions
+    path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
     task.ext.when == null || task.ext.when

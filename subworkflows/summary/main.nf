@@ -14,7 +14,13 @@ def laidOut(meta, results) {
 
 def versionsText(files) {
     def own = "Workflow: {hicdelta: '${workflow.manifest.version}', Nextflow: '${workflow.nextflow.version}'}\n".toString()
-    return own + files.collect { path -> path.text }.unique().sort().join('')
+    return own + distinctLines(files, 'yml')
+}
+
+// Tasks of one process mostly say the same.
+def distinctLines(files, extension) {
+    def lines = files.findAll { path -> path.extension == extension }.collectMany { path -> path.readLines() }
+    return lines.unique().sort().collect { line -> line + '\n' }.join('')
 }
 
 workflow SUMMARY {
@@ -34,7 +40,9 @@ workflow SUMMARY {
     // Waits for a first map, so that bad input is not read in vain.
     PROVENANCE(listed.combine(found.first { item -> item[0] == 'maps' }).map { item -> item.take(3) }, step(run, 'provenance'))
     libraries = PROVENANCE.out.libraries.map { _meta, path -> path }
-    record = versions.collect().combine(libraries).flatMap { files -> [keptText(versionsText(files), 'versions.yml'), keptJson(settings, 'params.json')] }
+    record = versions.collect().combine(libraries).flatMap { files ->
+        [keptText(versionsText(files), 'versions.yml'), keptText(distinctLines(files, 'jsonl'), 'settings.jsonl'), keptJson(settings, 'params.json')]
+    }
     info = record.mix(PROVENANCE.out.checksums.map { _meta, path -> path }).map { path -> ['pipeline_info', path] }
 
     // Of the maps, which are large, the report reads only the conditions'.

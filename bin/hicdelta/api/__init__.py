@@ -12,6 +12,7 @@ from hicdelta.api import steps
 from hicdelta.errors import InputError as InputError
 
 if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
+    from hicdelta.api.finished_run import open_results as open_results
     from hicdelta.api.reading import open_map as open_map
     from hicdelta.api.reading import read_table as read_table
     from hicdelta.api.steps.assess import assess as assess
@@ -33,9 +34,8 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.tads import tads as tads
     from hicdelta.api.steps.variability import variability as variability
 
-_MODULES = dict.fromkeys(("open_map", "read_table"), "reading") | {
-    module.name: f"steps.{module.name}" for module in pkgutil.iter_modules(steps.__path__)
-}
+_MODULES = {"open_map": "reading", "read_table": "reading", "open_results": "finished_run"}
+_MODULES |= {module.name: f"steps.{module.name}" for module in pkgutil.iter_modules(steps.__path__)}
 __all__ = ["InputError"]
 __all__ += sorted(_MODULES)
 

@@ -16,6 +16,7 @@ STANDARD_STREAM = Path("-")
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 _inputs: set[Path] = set()
+_outputs: dict[Path, int] = {}  # what this program wrote, each with the time at which it did
 _copies_of_pipes: dict[Path, IO[bytes]] = {}
 
 
@@ -72,7 +73,7 @@ def output_file(path: Path) -> Iterator[Path]:
     A symbolic link stays, and its target is replaced. A pipe, a device, or `-` for standard output, is sent
     the finished draft.
     """
-    if path.resolve() in _inputs:
+    if path.resolve() in _inputs and not _is_own_output(path):
         raise InputError(f"{path} is an input and would be overwritten", "Choose another output")
     if path.is_dir():
         raise InputError(f"{path} is a folder", "Name a file to write")
@@ -86,6 +87,16 @@ def output_file(path: Path) -> Iterator[Path]:
             f"{path} could not be written ({os.strerror(error.errno)})",
             "Free some room, or write to another disk",
         ) from error
+
+
+def _is_own_output(path: Path) -> bool:
+    """A notebook may write a result, read it, and write it anew when its cell is run again."""
+    return path.is_file() and _outputs.get(path.resolve()) == path.stat().st_mtime_ns
+
+
+def forget_outputs() -> None:
+    """To a tool, what an earlier one wrote is an input like any other."""
+    _outputs.clear()
 
 
 def _is_stream(path: Path) -> bool:
@@ -102,6 +113,7 @@ def _renamed(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(target)
+        _outputs[target.resolve()] = target.stat().st_mtime_ns
     finally:
         draft.unlink(missing_ok=True)
 

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Collection
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import pandas as pd
 
 from hicdelta.errors import InputError
 from hicdelta.io.files import input_file, output_file
-from hicdelta.results import Table
+from hicdelta.results import Table, all_tables, table_with
 
 # A spreadsheet would run such a cell as a formula. Bare signs, as in a strand or an SV type, are harmless.
 FORMULA = re.compile(r"[=+\-@\t\r](?![+\-]*$)")
-TEXT_COLUMNS = ("chrom", "name", "sample", "sample1", "sample2", "condition", "cell", "reason", "subtype")
+DTYPES = {str: "str", float: "float64", bool: "boolean"}  # whole numbers become floats only beside an NA
+BED_COLUMNS = ("chrom", "start", "end", "name", "score", "strand", "thick_start", "thick_end", "color")
+REMEDY = "Give a table that hicdelta wrote, unchanged"
 
 
 def write_result(declared: Table, table: pd.DataFrame, path: Path) -> None:
@@ -23,11 +26,6 @@ def write_result(declared: Table, table: pd.DataFrame, path: Path) -> None:
     write_table(table, path, header=declared.header)
 
 
-def read_result(declared: Table, path: Path) -> pd.DataFrame:
-    """Reads what `write_result` wrote."""
-    return read_table(path, declared.required)
-
-
 def write_table(table: pd.DataFrame, path: Path, *, header: bool = True, exact: bool = False) -> None:
     """BED and bedGraph have no `header`. `exact` keeps every digit, for a table that a later step reads."""
     cells = pd.DataFrame({name: _as_cells(column, exact) for name, column in table.items()})
@@ -35,26 +33,91 @@ def write_table(table: pd.DataFrame, path: Path, *, header: bool = True, exact: 
         cells.to_csv(draft, sep="\t", index=False, header=header, na_rep="NA")
 
 
+def read_result(declared: Table, path: Path) -> pd.DataFrame:
+    """Reads what `write_result` wrote."""
+    return _read(path, declared.required, declared)
+
+
 def read_table(path: Path, needed: Collection[str] = ()) -> pd.DataFrame:
-    """Reads what `write_table` wrote with a header."""
-    remedy = "Give a table that hicdelta wrote, unchanged"
+    """Reads any result, with its declared types. BED and bedGraph get their columns' names."""
+    return _read(path, needed, None)
+
+
+def _read(path: Path, needed: Collection[str], declared: Table | None) -> pd.DataFrame:
+    source = input_file(path)
     try:
+        first = _first_row(source)
+        has_header = declared.header if declared else not _is_interval(first, path)
+        if has_header:
+            names = [name.removeprefix("#") for name in first[:1]] + first[1:]
+            declared = declared or table_with(names)
+        else:
+            declared = declared or _headerless(path.name, len(first))
+            names = (declared.names if declared else list(BED_COLUMNS))[: len(first) or None]
+        kinds = _kinds(names, declared)
         table = pd.read_csv(
-            input_file(path),
+            source,
             sep="\t",
-            dtype=dict.fromkeys((*TEXT_COLUMNS, "#chrom1", "chrom1", "chrom2"), "str")
-            | {"called": "boolean"},
+            names=names,
+            header=0 if has_header else None,
+            dtype={name: DTYPES[kind] for name, kind in kinds.items() if kind in DTYPES},
             keep_default_na=False,
             na_values=["NA", ""],
         )
     except (ValueError, TypeError) as error:
-        raise InputError(f"{path} is not a result table ({str(error).strip()})", remedy) from error
-    table = table.rename(columns={"#chrom1": "chrom1"})
+        raise InputError(f"{path} is not a result table ({str(error).strip()})", REMEDY) from error
     if missing := [name for name in needed if name not in table]:
-        raise InputError(f"{path} has no column {', '.join(missing)}", remedy)
-    for name in table.columns.intersection(TEXT_COLUMNS):
-        table[name] = table[name].str.replace(r"^'([=+\-@\t\r])", r"\1", regex=True)
+        raise InputError(f"{path} has no column {', '.join(missing)}", REMEDY)
+    for name, kind in kinds.items():
+        if kind is str:  # undoes the guard against formulas
+            table[name] = table[name].replace(r"^'([=+\-@\t\r])", r"\1", regex=True)
+        elif kind is int and table.empty:
+            table[name] = table[name].astype("int64")
     return table
+
+
+def _first_row(path: Path) -> list[str]:
+    try:
+        return pd.read_csv(path, sep="\t", header=None, nrows=1, dtype=str, na_filter=False).iloc[0].tolist()
+    except pd.errors.EmptyDataError:
+        return []
+
+
+def _is_interval(row: list[str], path: Path) -> bool:
+    """A header may hold numbers too, since samples can be named so. An empty list of TADs has no row."""
+    if not row:
+        return path.suffix.lower() in (".bed", ".bedgraph")
+    return len(row) >= 3 and row[1].isdecimal() and row[2].isdecimal() and row[0] != "sample"
+
+
+def _headerless(file_name: str, width: int) -> Table | None:
+    """The declared table of that ending and width, with the likest name."""
+    tables = [
+        table
+        for table in all_tables()
+        if not table.header
+        and Path(table.path).suffix == Path(file_name).suffix
+        and (not width or len(table.required) <= width <= len(table.names))
+    ]
+
+    def likeness(table: Table) -> int:
+        return SequenceMatcher(None, Path(table.path).name, file_name).find_longest_match().size
+
+    return max(tables, key=likeness, default=None)
+
+
+def _kinds(names: list[str], declared: Table | None) -> dict[str, type]:
+    """A column that its table does not declare is text, or a flag, if it is so wherever it is declared."""
+    anywhere: dict[str, set[type]] = {}
+    for table in all_tables():
+        for column in table.columns:
+            anywhere.setdefault(column.name, set()).add(column.kind)
+    own = {column.name: column.kind for column in declared.columns} if declared else {}
+    if declared and any(column.is_family for column in declared.columns):
+        anywhere = {}  # its other columns bear the user's names
+    usual = {name: kind for name, kinds in anywhere.items() for kind in (str, bool) if kinds == {kind}}
+    known = {"called": bool, "subtype": str} | usual | own
+    return {name: known[name] for name in names if name in known}
 
 
 def _as_cells(column: pd.Series, exact: bool) -> pd.Series:

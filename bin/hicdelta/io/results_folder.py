@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import yaml
@@ -9,9 +10,12 @@ import yaml
 from hicdelta.errors import InputError
 from hicdelta.io.files import input_file
 from hicdelta.io.maps import ContactMap, open_map
-from hicdelta.io.results import read_table
+from hicdelta.io.results import read_result, read_table
 from hicdelta.io.run_record import require_finished
-from hicdelta.plan import Plan
+from hicdelta.io.settings import parse_settings
+from hicdelta.plan import FORMAT, Plan
+from hicdelta.results import Table
+from hicdelta.results.domains import TADS
 
 REMEDY = "Name the --outdir of a finished run, with its files unchanged"
 
@@ -24,12 +28,23 @@ class ResultsFolder:
         self.path = path
         self._tables: dict[str, pd.DataFrame] = {}
         try:
-            self.plan = Plan.model_validate_json(self.text("pipeline_info/plan.json"))
+            plan = json.loads(self.text("pipeline_info/plan.json"))
+            if (written := plan.get("format", 1)) > FORMAT:
+                raise InputError(
+                    f"{path} has format {written}, and this hicdelta reads up to {FORMAT}", "Update hicdelta"
+                )
+            self.plan = Plan.model_validate(plan)
+            self.settings = parse_settings(self.text("pipeline_info/settings.jsonl"))
             self.params: dict = json.loads(self.text("pipeline_info/params.json") or "{}")
             versions = yaml.load(self.text("pipeline_info/versions.yml"), yaml.BaseLoader) or {}
-        except (ValueError, yaml.YAMLError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError) as error:
             raise InputError(f"A file in {path / 'pipeline_info'} is damaged", REMEDY) from error
         self.versions: dict[str, str] = {k: v for process in versions.values() for k, v in process.items()}
+
+    def used(self, step: str, setting: str) -> list[Any]:
+        """The distinct values that a step's tasks really used. A folder of format 1 has recorded none."""
+        values = [each[setting] for each in self.settings.get(step, []) if setting in each]
+        return [value for index, value in enumerate(values) if value not in values[:index]]
 
     def file(self, name: str) -> Path | None:
         return input_file(self.path / name) if (self.path / name).exists() else None
@@ -49,11 +64,11 @@ class ResultsFolder:
         """With a contrast, the list that its subtypes come from."""
         matched = f"differential/{contrast}/{group}.matched.bed"
         name = matched if contrast and self.file(matched) else f"domains/{group}.tads.bed"
-        return self._headerless(name, {"name": "str", "level": "int64"})
+        return self._as(TADS, name)
 
     def track(self, group: str, kind: str) -> pd.DataFrame | None:
         """`kind` is insulation or compartments."""
-        return self._headerless(f"domains/{group}.{kind}.bedGraph", {"value": "float64"})
+        return self.table(f"domains/{group}.{kind}.bedGraph")
 
     def map(self, group: str) -> ContactMap | None:
         path = self.file(f"maps/{group}.mcool")
@@ -63,11 +78,7 @@ class ResultsFolder:
         path = self.file(name)
         return path.read_text(encoding="utf-8") if path else ""
 
-    def _headerless(self, name: str, further: dict[str, str]) -> pd.DataFrame | None:
+    def _as(self, declared: Table, name: str) -> pd.DataFrame | None:
         if name not in self._tables and (path := self.file(name)):
-            types = {"chrom": "str", "start": "int64", "end": "int64"} | further
-            try:
-                self._tables[name] = pd.read_csv(path, sep="\t", names=list(types), dtype=types)
-            except ValueError as error:
-                raise InputError(f"{path} is not as hicdelta wrote it ({error})", REMEDY) from error
+            self._tables[name] = read_result(declared, path)
         return self._tables.get(name)

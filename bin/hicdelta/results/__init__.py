@@ -3,6 +3,30 @@
 Every module here declares the tables of one area, and is found by itself. Nothing here opens a file.
 """
 
-from hicdelta.results.table import CHROM, END, PLACE, REASON, SAMPLE, START, Column, Table, all_tables
+from hicdelta.results.table import (
+    CHROM,
+    END,
+    PLACE,
+    REASON,
+    SAMPLE,
+    START,
+    Column,
+    Table,
+    all_tables,
+    table_at,
+    table_with,
+)
 
-__all__ = ["CHROM", "END", "PLACE", "REASON", "SAMPLE", "START", "Column", "Table", "all_tables"]
+__all__ = [
+    "CHROM",
+    "END",
+    "PLACE",
+    "REASON",
+    "SAMPLE",
+    "START",
+    "Column",
+    "Table",
+    "all_tables",
+    "table_at",
+    "table_with",
+]

@@ -2,7 +2,8 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -50,6 +51,11 @@ class Table:
         """The path in a tool's --outdir, which has no subfolders."""
         return outdir / PurePosixPath(self.path).name.format(**names)
 
+    def is_at(self, path: str) -> bool:
+        """Whether `path` is its place in a results folder, for some sample, group or contrast."""
+        fixed = re.split(r"\{\w+\}", self.path)
+        return bool(re.fullmatch("[^/]+".join(map(re.escape, fixed)), path))
+
     def arranged(self, present: Iterable[str]) -> list[str]:
         """The columns to write: the declared ones in their order, and then, under a header, any others."""
         present = list(present)
@@ -72,3 +78,15 @@ def all_tables() -> list[Table]:
     modules = [importlib.import_module(f"hicdelta.results.{area.name}") for area in areas]
     values = (value for module in modules for value in vars(module).values())
     return list({value.path: value for value in values if isinstance(value, Table)}.values())
+
+
+def table_at(path: str) -> Table | None:
+    """The table at a path within a results folder. A fixed name goes before a pattern that also fits it."""
+    fitting = [table for table in all_tables() if table.is_at(path)]
+    return min(fitting, key=lambda table: (table.path.count("{"), -len(table.path)), default=None)
+
+
+def table_with(header: Collection[str]) -> Table | None:
+    """The table whose columns best fit a file's header, so that its name does not matter."""
+    fitting = [table for table in all_tables() if table.header and set(table.required) <= set(header)]
+    return max(fitting, key=lambda table: len(set(table.names) & set(header)), default=None)

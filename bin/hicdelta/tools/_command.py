@@ -6,6 +6,7 @@ import typer
 from typer.core import TyperCommand
 
 from hicdelta.errors import InputError
+from hicdelta.io.files import forget_outputs
 
 ALIASES_HELP = "Other names of the chromosomes: a table with a row for each, such as UCSC's chromAlias."
 
@@ -29,6 +30,7 @@ class ToolCommand(TyperCommand):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
+        forget_outputs()
         if (aliases := ctx.params.pop("aliases", None)) is None:
             return super().invoke(ctx)
         from hicdelta.io.aliases import chromosome_aliases

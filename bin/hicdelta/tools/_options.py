@@ -1,5 +1,6 @@
 """Options that several tools share, so that each has one name and one meaning."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,6 +35,10 @@ def new_app(question: Question = Question.INTERNAL) -> typer.Typer:
 def deliver(result: "Result", destination: Path) -> None:
     """Every tool ends here, with its --outdir or its --output."""
     result.write(destination)
+    if record := os.environ.get("HICDELTA_SETTINGS"):  # the pipeline gathers these for the Methods
+        from hicdelta.io.settings import append_settings
+
+        append_settings(result.step, result.settings, Path(record))
 
 
 def base_pairs(text: str | int) -> int:
