@@ -20,7 +20,7 @@ STEPS = 20  # of a walk, after which a millionth of it has not restarted
 
 
 def impute(counts: sparse.csr_array, width: int) -> Floats:
-    """The first `width` diagonals, as `contacts.matrix.band` lays them out."""
+    """One cell's imputed map of a chromosome, as a band (bins × width), from its upper triangle of counts."""
     n = counts.shape[0]
     links = _smoothed(counts)
     links += sparse.diags_array((links.sum(axis=1) == 0).astype(float))  # a walk stays on a lone bin
@@ -42,6 +42,7 @@ def impute(counts: sparse.csr_array, width: int) -> Floats:
 
 
 def upper_triangle(band: Floats) -> sparse.csr_array:
+    """A band (bins × width) as a sparse upper triangle (bins × bins)."""
     stored = sparse.csr_array(band)
     return sparse.csr_array((stored.data, stored.indices + rows_of(stored), stored.indptr), (len(band),) * 2)
 

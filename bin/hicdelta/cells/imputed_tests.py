@@ -16,17 +16,22 @@ from hicdelta.errors import NotComputable
 
 
 def against_population(cells: Iterable[sparse.csr_array], population: Contacts, spans: Ints) -> Floats:
-    """P-values, TADs × cells."""
+    """DiffDomain's p-value for each TAD in each imputed cell against the population's map (TADs × cells).
+
+    `spans` holds the first bin and the stop bin of each TAD.
+    """
     width = band_width(spans)
     spans = np.where(spans[:, 1:] - spans[:, :1] <= width, spans, 0)  # one that is too long holds no bins
     usual = population.balanced_band(width)
-    bands = (impute(each, width) for each in cells)
-    pairs = (((band_window(band, *span), band_window(usual, *span)) for span in spans) for band in bands)
-    return np.transpose([pvalues(each) for each in pairs])
+    by_cell = []
+    for counts in cells:
+        band = impute(counts, width)
+        by_cell.append(pvalues((band_window(band, *span), band_window(usual, *span)) for span in spans))
+    return np.transpose(by_cell)
 
 
 def pvalues(pairs: Iterable[tuple[Floats, Floats]]) -> Floats:
-    """For pairs of squares; NaN where there is no test."""
+    """DiffDomain's p-value for each pair of a TAD's squares. NaN where the TAD is too small or too empty."""
 
     def statistic(first: Floats, second: Floats) -> float:
         with suppress(NotComputable):

@@ -25,7 +25,7 @@ COLUMNS = ["distance_between", "distance_random", "pvalue", "reason"]
 
 @dataclass(frozen=True)
 class Draw:
-    """As many cells of the reference as of the target, in that order."""
+    """The cells and pairs of a test: as many cells of the reference as of the target, in that order."""
 
     cells: list[str]
     pairs: Ints  # rows of two positions: first those between the types, then as many random ones
@@ -34,6 +34,10 @@ class Draw:
 
 
 def draw(table: pd.DataFrame, types: Sequence[str], cells: int, pairs: int, seed: int) -> Draw:
+    """Draws up to `cells` cells of each of the two `types`, and up to `pairs` pairs of each kind.
+
+    It also draws the shuffles of the types' labels that give the test its null distribution.
+    """
     rng = np.random.default_rng(seed)
     sides = [table[table["cell_type"] == name].sort_values("cell") for name in types]
     k = min(cells, *map(len, sides))
@@ -59,7 +63,11 @@ def draw(table: pd.DataFrame, types: Sequence[str], cells: int, pairs: int, seed
 def measure(
     cells: list[sparse.csr_array], drawn: Draw, tads: pd.DataFrame, resolution: int, rng: np.random.Generator
 ) -> tuple[pd.DataFrame, Floats]:
-    """One chromosome's rows, and DiffDomain's p-values, TADs × pairs."""
+    """Compares the drawn cells in each TAD of one chromosome, after thinning and imputing them.
+
+    Returns the TADs with their mean distances and shuffling p-value, and DiffDomain's p-values (TADs ×
+    pairs).
+    """
     n_bins = cells[0].shape[0]
     spans = tad_spans(tads, n_bins, resolution)
     bands = [_over_expected(impute(each, band_width(spans))) for each in _equally_deep(cells, rng)]
@@ -77,7 +85,10 @@ def measure(
 
 
 def finish(rows: pd.DataFrame, pvalues: Floats, drawn: Draw, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A table by TAD and one by pair. As in Hua et al., each pair's p-values are adjusted on their own."""
+    """Adjusts the whole genome's p-values from `measure`, and gives a table by TAD and one by pair of cells.
+
+    As in Hua et al., each pair's p-values are adjusted on their own.
+    """
     adjusted = np.column_stack([adjust_pvalues(column) for column in pvalues.T])
     reorganised = pd.DataFrame(np.where(np.isnan(adjusted), np.nan, adjusted <= FDR), rows.index)
     half, rng = len(drawn.pairs) // 2, np.random.default_rng(seed)
@@ -104,7 +115,8 @@ def _equally_deep(cells: list[sparse.csr_array], rng: np.random.Generator) -> li
     """An imputed map shows its depth, so the deeper of the two types' cells of each rank is thinned."""
     cells = [sparse.triu(each, 1, "csr") for each in cells]
     depths = np.array([each.sum() for each in cells]).reshape(2, -1)
-    wanted = np.sort(depths).min(axis=0)[depths.argsort(kind="stable").argsort()]
+    ranks = depths.argsort(kind="stable").argsort()  # of each cell within its type
+    wanted = np.sort(depths).min(axis=0)[ranks]
     shares = (wanted / depths.clip(1)).ravel()
     return [thin(each, share, rng) for each, share in zip(cells, shares, strict=True)]
 
@@ -125,6 +137,5 @@ def _distances(squares: Floats, drawn: Draw) -> dict[str, object]:
     n = len(distances)
     between = ((drawn.shuffles @ distances) * (1 - drawn.shuffles)).sum(axis=1) / (n / 2) ** 2
     pvalue = np.nan if drawn.obstacle else (between >= between[0] * (1 - 1e-9)).mean()
-    return dict(
-        zip(COLUMNS, (between[0], distances.sum() / n / (n - 1), pvalue, drawn.obstacle), strict=True)
-    )
+    of_any_two = distances.sum() / n / (n - 1)
+    return dict(zip(COLUMNS, (between[0], of_any_two, pvalue, drawn.obstacle), strict=True))

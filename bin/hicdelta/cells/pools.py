@@ -16,7 +16,7 @@ CELLS_AT_ONCE = 256
 
 
 def replicate_unit(cells: pd.DataFrame) -> str | None:
-    """The first column that tells cells of different origin apart."""
+    """The column that defines replicates: `donor`, or else `batch`, if it has more than one value."""
     return next((name for name in UNITS if name in cells and cells[name].nunique() > 1), None)
 
 
@@ -58,8 +58,8 @@ def summed(cells: Iterable[sparse.csr_array]) -> sparse.csr_array:
     rest = iter(cells)
     total = next(rest)
     while batch := list(itertools.islice(rest, CELLS_AT_ONCE)):
-        rows, columns, values = map(
-            np.concatenate, zip(*((rows_of(c), c.indices, c.data) for c in batch), strict=True)
-        )
+        rows = np.concatenate([rows_of(cell) for cell in batch])
+        columns = np.concatenate([cell.indices for cell in batch])
+        values = np.concatenate([cell.data for cell in batch])
         total = total + sparse.csr_array((values, (rows, columns)), shape=total.shape)
     return total

@@ -15,7 +15,10 @@ CIS_OF_MEDIAN = 0.5
 
 
 def figures(chromosomes: Iterable[sparse.csr_array], total: float, resolution: int) -> dict[str, float]:
-    """`total` is all of the cell's contacts. The two shares by distance are of those between two bins."""
+    """One cell's depth, coverage and shares of contacts by distance, from each chromosome's upper triangle.
+
+    `total` is all of the cell's contacts. The shares by distance leave out the contacts within a bin.
+    """
     edges = [1, NEAR_BP / resolution, MITOTIC_BP / resolution]
     by_range, covered, bins = np.zeros(4), 0, 0
     for counts in chromosomes:
@@ -37,9 +40,8 @@ def filtered(cells: pd.DataFrame, min_contacts: int | None, min_cis_share: float
     """Adds `cis_share`, `kept` and `reason`. Default limits are by type, as types differ in depth."""
     cis_share = cells["cis_contacts"] / cells["contacts"].where(cells["contacts"] > 0)
     cells = cells.assign(cis_share=cis_share)
-    usual = (
-        cells[["contacts", "cis_share"]].where(cis_share > 0).groupby(cells["cell_type"]).transform("median")
-    )
+    not_empty = cells[["contacts", "cis_share"]].where(cis_share > 0)
+    usual = not_empty.groupby(cells["cell_type"]).transform("median")
     least_contacts = DEPTH_OF_MEDIAN * usual["contacts"] if min_contacts is None else min_contacts
     least_cis = CIS_OF_MEDIAN * usual["cis_share"] if min_cis_share is None else min_cis_share
     faults = {

@@ -27,7 +27,10 @@ COLUMNS = ["cells", "contacts", "score", "error", "half1", "half2", "reason"]
 def measure(
     cells: Iterable[sparse.csr_array], tads: pd.DataFrame, n_bins: int, resolution: int
 ) -> pd.DataFrame:
-    """One chromosome's rows: the `score`, its standard `error`, and the score of each half of the cells."""
+    """The variability of each TAD of one chromosome, from each cell's upper triangle of counts.
+
+    Adds to `tads` the `score`, its standard `error`, and the score in each half of the cells.
+    """
     spans = tad_spans(tads, n_bins, resolution)
     width = band_width(spans)
     pixels, touching = zip(*(_reduced(counts, spans, width) for counts in cells), strict=True)
@@ -47,16 +50,18 @@ def measure(
 
 
 def tad_spans(tads: pd.DataFrame, n_bins: int, resolution: int) -> Ints:
+    """The first bin and the stop bin of each TAD (TADs × 2)."""
     return snap(tads[["start", "end"]].to_numpy(np.int64), resolution, n_bins)
 
 
 def band_width(spans: Ints) -> int:
-    """Enough for each TAD that is not too long."""
+    """The number of diagonals that holds every TAD of up to MAX_BINS bins."""
     lengths = spans[:, 1] - spans[:, 0]
     return int(lengths.max(initial=1, where=lengths <= MAX_BINS))
 
 
 def require_size(first: int, stop: int, n_bins: int) -> None:
+    """Raises NotComputable for a TAD that is too short, too long, or past the chromosome's end."""
     if first == n_bins:
         raise NotComputable(PAST_THE_END)
     if stop - first < MIN_BINS:

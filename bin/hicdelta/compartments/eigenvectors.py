@@ -22,13 +22,19 @@ LEAST_CONTRAST = 0.001  # in a smoothed map, even rounding errors stand out of t
 
 @dataclass(frozen=True)
 class Components:
+    """The eigenvalues and eigenvectors (bins × components) of one chromosome that stand out of the noise."""
+
     values: Floats  # falling
     vectors: Floats  # unit columns, 0 at masked bins
     noise_shares: Floats  # of each vector's variance
 
 
 def leading_components(ratios: Ratios) -> Components:
-    """Those of the first few that stand out of the noise."""
+    """Those of the first three eigenvectors whose eigenvalues counting noise could not give.
+
+    The matrix is observed over expected, minus one, as in Imakaev et al. Distances at which most pixels are
+    empty count less. Raises NotComputable if no component stands out.
+    """
     valid, n = ratios.valid, len(ratios.valid)
     if valid.sum() < MIN_BINS:
         raise NotComputable(f"fewer than {MIN_BINS} bins with enough contacts")

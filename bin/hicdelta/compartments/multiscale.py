@@ -25,6 +25,8 @@ LEAST_WEIGHT = 1e-6  # of the rigidity function, at 3.7 η; smaller ones would p
 
 @dataclass(frozen=True)
 class SeqmmSettings:
+    """The paper's band width N_b, in bins, and its number of clusters N_c."""
+
     band: int
     clusters: int | None  # by default, one for each 2 Mb
     seed: int
@@ -39,7 +41,11 @@ def rigidity_contacts(points: Floats, eta: float) -> Contacts:
 
 
 def analyse(contacts: Contacts, settings: SeqmmSettings, is_structure: bool) -> dict[str, pd.DataFrame]:
-    """One chromosome's rows of points, type1_sweep, type2_sweep and type2_boundaries. Bands are in bins."""
+    """Runs both types of SeqMM on one chromosome, at the chosen band width and over a range of widths.
+
+    Returns its rows of the tables points, type1_sweep, type2_sweep and type2_boundaries. `is_structure` says
+    that the values come from `rigidity_contacts`, and are not counts.
+    """
     edges, kept = contacts.edges, np.flatnonzero(contacts.valid)
     points = pd.DataFrame({"start": edges[:-1], "end": edges[1:]})
     try:

@@ -22,6 +22,8 @@ OVERRULING_CORRELATION = 0.25  # the lead by which a track may choose another ei
 
 @dataclass(frozen=True)
 class Profile:
+    """One chromosome's compartment score in each bin, and how it was chosen and signed."""
+
     scores: Floats  # NaN at masked bins
     component: str  # the eigenvector's number, or "mixed"
     correlation: float  # with the track
@@ -29,7 +31,12 @@ class Profile:
 
 
 def compartment_profile(ratios: Ratios, track: Floats | None) -> Profile:
-    """An eigenvector times the root of its eigenvalue. `track` is high in A, and NaN where unknown."""
+    """Chooses the pattern that shows compartments, not chromosome arms, and signs it so that A is positive.
+
+    The scores are an eigenvector, or a mix of them, times the root of its eigenvalue. `track` has a value for
+    each bin that is high in A, such as GC content, and NaN where unknown. Without one, A and B stay
+    unassigned.
+    """
     components = leading_components(ratios)
     patterns = components.vectors[ratios.valid] * np.sqrt(components.values)
     candidates = {str(number + 1): pattern for number, pattern in enumerate(patterns.T)}
@@ -50,15 +57,20 @@ def compartment_profile(ratios: Ratios, track: Floats | None) -> Profile:
         unassigned = "the FASTA, genes or track do not follow the scores on this chromosome"
     oriented = track is not None and abs(correlation) >= max(MIN_CORRELATION, chance)
 
-    # Without a track any rule will do that does not depend on the solver.
-    sign = np.sign(correlation) if oriented else np.sign(-(candidates[chosen] ** 3).sum()) or 1
+    # Without a track, the skew sets the sign: any rule will do that does not depend on the solver.
+    skew = (candidates[chosen] ** 3).sum()
+    sign = np.sign(correlation if oriented else -skew) or 1
     scores = np.full(len(ratios.valid), np.nan)
     scores[ratios.valid] = sign * candidates[chosen]
     return Profile(scores, chosen, sign * correlation, None if oriented else unassigned)
 
 
 def aligned(profiles: Sequence[Profile]) -> list[Profile]:
-    """Turns each unassigned profile to agree with the assigned ones or, failing those, with the others."""
+    """Gives the profiles of one chromosome in several maps the same sign.
+
+    Each unassigned profile is flipped if it disagrees with the assigned ones or, if there are none, with the
+    others.
+    """
     if not profiles:
         return []
     scores = np.nan_to_num([profile.scores for profile in profiles])
@@ -83,9 +95,8 @@ def _alternating_mix(patterns: Floats, components: Components, span: float) -> F
     alternating = patterns - np.concatenate([_running_mean(arm, int(span / 2)) for arm in arms])
     end = int(len(patterns) * END_SHARE)
     inner = alternating[end : len(patterns) - end]
-    variance = inner.T @ inner * len(patterns) / len(inner) - np.diag(
-        components.values * components.noise_shares
-    )
+    noise = np.diag(components.values * components.noise_shares)
+    variance = inner.T @ inner * len(patterns) / len(inner) - noise
     most, mixes = np.linalg.eigh(variance)
     mix = mixes[:, -1] if most[-1] > MIN_GAIN * variance[0, 0] else np.eye(len(most))[0]
     signal = components.values * (1 - components.noise_shares)

@@ -30,6 +30,7 @@ class Ratios:
         return (np.arange(len(self.valid)) >= nearest) & (self.expected > 0)
 
     def per_pixel(self, by_distance: Floats) -> Floats:
+        """For each stored pixel, the value that `by_distance` has at the pixel's distance."""
         return by_distance.astype(np.float32).take(self.distances)
 
     def holding(self, values: np.ndarray) -> sparse.csr_array:
@@ -38,7 +39,10 @@ class Ratios:
 
 
 def observed_over_expected(contacts: Contacts, reach: float | None = None) -> Ratios:
-    """Pixels much further than `reach` bins from the diagonal are left out."""
+    """Divides each balanced pixel of a chromosome by the mean at its distance.
+
+    With `reach`, pixels much further than that many bins from the diagonal are left out.
+    """
     counts, n = contacts.counts, contacts.n_bins
     if reach is not None:
         counts = within_distances(counts, 0, int((reach + 1) * POOLING) + 1)
@@ -56,7 +60,7 @@ def observed_over_expected(contacts: Contacts, reach: float | None = None) -> Ra
 
 
 def distance_product(by_distance: Floats, vectors: Floats | Bools) -> Floats:
-    """T · vectors, where T[i, j] is by_distance[|i − j|]."""
+    """T · vectors, where T[i, j] is by_distance[|i − j|]. A Fourier transform spares building T."""
     n = len(by_distance)
     size = 1 << (2 * n).bit_length()
     kernel = np.concatenate([by_distance, np.zeros(size - 2 * n + 1), by_distance[:0:-1]])

@@ -1,4 +1,4 @@
-"""Mean observed over expected between bins grouped by their compartment score."""
+"""Saddle plots: mean observed over expected between bins grouped by their compartment score."""
 
 import numpy as np
 
@@ -11,10 +11,15 @@ CORNER = GROUPS // 5
 
 
 def saddle_sums(ratios: Ratios, scores: Floats) -> Floats:
-    """The sum of ratios and the number of pixels, for each pair of equally large groups, lowest first."""
+    """The sum of the ratios, and the number of pixels, between each two groups of bins (2 × groups × groups).
+
+    Bins are ranked by their `scores` and cut into 20 equal groups, lowest first. Pixels near enough to lie in
+    one TAD are left out. The sums of several chromosomes can be added.
+    """
     order = np.argsort(scores, kind="stable")[: ratios.valid.sum()]
     members = np.zeros((len(scores), GROUPS))
-    members[order, ((np.arange(len(order)) + 0.5) * GROUPS / len(order)).astype(int)] = 1
+    group_by_rank = ((np.arange(len(order)) + 0.5) * GROUPS / len(order)).astype(int)
+    members[order, group_by_rank] = 1
     counted = ratios.beyond_tads().astype(float)
     upper = ratios.holding(ratios.upper.data * ratios.per_pixel(counted))
     pixels = np.rint(members.T @ distance_product(counted, members))
@@ -22,11 +27,19 @@ def saddle_sums(ratios: Ratios, scores: Floats) -> Floats:
 
 
 def means(sums: Floats) -> Floats:
+    """Mean observed over expected, from `saddle_sums`. NaN where there is no pixel."""
     return sums[0] / np.where(sums[1] > 0, sums[1], np.nan)
 
 
 def strength(sums: Floats) -> dict[str, float]:
-    """(AA + BB) / 2 AB, of the outer fifths of bins. It is 1 without compartments."""
+    """The strength of compartments, (AA + BB) / (2 AB), and those three means. It is 1 without compartments.
+
+    A is the fifth of the bins with the highest scores, and B the fifth with the lowest.
+    """
     b, a = slice(CORNER), slice(-CORNER, None)
-    aa, bb, ab = (float(means(sums[:, i, j].sum(axis=(1, 2)))) for i, j in ((a, a), (b, b), (a, b)))
+
+    def corner(rows: slice, columns: slice) -> float:
+        return float(means(sums[:, rows, columns].sum(axis=(1, 2))))
+
+    aa, bb, ab = corner(a, a), corner(b, b), corner(a, b)
     return {"strength": (aa + bb) / (2 * ab) if ab else np.nan, "aa": aa, "bb": bb, "ab": ab}

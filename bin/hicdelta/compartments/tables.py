@@ -27,11 +27,15 @@ class ChromosomeCompartments:
 
 
 def bin_table(contacts: Contacts) -> pd.DataFrame:
+    """The chrom, start and end of each bin."""
     return pd.DataFrame({"chrom": contacts.chrom, "start": contacts.edges[:-1], "end": contacts.edges[1:]})
 
 
 def chromosome_results(maps: Iterable[Contacts], track: Floats | None) -> list[ChromosomeCompartments]:
-    """Takes the maps one at a time, and gives them the same sign."""
+    """One chromosome's compartments in each map, all with the same sign. Holds one map at a time.
+
+    `track` has a value for each bin that is high in A.
+    """
     results = [_result(contacts, track) for contacts in maps]
     found = {index: result.profile for index, result in enumerate(results) if result.profile}
     for (index, before), profile in zip(found.items(), aligned(list(found.values())), strict=True):

@@ -1,4 +1,7 @@
-"""Masks poor bins and finds weights that give every other bin the same coverage."""
+"""Balancing: masks poorly covered bins, and finds weights that give every other bin the same coverage.
+
+This is the iterative correction (ICE) of Imakaev et al., with momentum to make it converge sooner.
+"""
 
 import numpy as np
 from scipy import sparse
@@ -12,15 +15,18 @@ MAX_MADS = 5
 TOLERANCE = 1e-6
 MAX_ITERATIONS = 300
 MAX_WEIGHT_SPREAD = 1e3
-# A smooth error in the weights shows twice over in the coverage, and a rough one once. For that range,
-# Polyak's heavy ball shrinks both fivefold in each round, where full steps would ring for hundreds.
+# An error in the weights that neighbouring bins share shows twice over in their coverage, and one bin's own
+# error once. These are Polyak's heavy-ball constants for that range: both errors shrink fivefold in each
+# round, where the plain iteration would overshoot back and forth for hundreds of rounds.
 STEP, MOMENTUM = 0.73, 0.044
 
 
 def balancing_weights(counts: sparse.csr_array) -> Floats:
-    """Weights that multiply, scaled so that balanced values stay on the scale of the counts.
+    """A weight for each bin of a chromosome, from the upper triangle of its counts (bins × bins).
 
-    A masked bin is NaN. Where no balance exists, the bins that prevent it are masked too.
+    The balanced value of pixel (i, j) is counts[i, j] · weights[i] · weights[j], on the same scale as the
+    counts. The weight is NaN for a masked bin: one with few partners or far less coverage than the median, or
+    one that keeps the iteration from converging.
     """
     links = within_distances(counts, IGNORED_DIAGONALS)
     links.data = links.data.astype(float, copy=False)
@@ -48,8 +54,10 @@ def _well_covered(links: sparse.csr_array) -> Bools:
         return valid
     logs = np.log(coverage[valid])
     centre = np.median(logs)
-    # In a very even map five MADs are a few percent, and a bin that far down is no poor bin.
-    return valid & (coverage >= np.exp(centre - max(MAX_MADS * np.median(abs(logs - centre)), np.log(2))))
+    deviation = np.median(abs(logs - centre))
+    # In a very even map five MADs are only a few percent, so a bin with half the median is always kept.
+    least = np.exp(centre - max(MAX_MADS * deviation, np.log(2)))
+    return valid & (coverage >= least)
 
 
 def _iterate(links: sparse.csr_array, valid: Bools) -> tuple[Floats, Bools]:

@@ -17,7 +17,7 @@ PRIOR_CONTACTS = 8  # draws a ratio of few contacts towards 1
 
 
 def far_contacts(contacts: Contacts) -> Floats:
-    """Each bin's balanced contacts beyond TADs."""
+    """For each bin, the sum of its balanced contacts with bins over 1.5 Mb away. It is 0 for a masked bin."""
     weights = np.nan_to_num(contacts.weights).astype(np.float32)
     far = within_distances(contacts.counts, BEYOND_TADS // contacts.resolution + 1)
     far.data = far.data.astype(np.float32)
@@ -25,7 +25,10 @@ def far_contacts(contacts: Contacts) -> Floats:
 
 
 def agreeing_beyond_tads(maps: Sequence[Contacts]) -> list[Contacts]:
-    """Rescales the bins of each map. A bin that one map masks is masked in all."""
+    """The same maps of one chromosome, reweighted so that each bin's far contacts agree between them.
+
+    A bin that one map masks is masked in all.
+    """
     logs = []
     for each in maps:
         far = far_contacts(each)

@@ -53,7 +53,7 @@ def aliases_of(chromosomes: Iterable[str]) -> list[list[str]]:
 
 
 def spelled_as(chromsizes: Chromsizes) -> dict[str, str]:
-    """From canonical names to this genome's own."""
+    """From each chromosome's `canonical` key to the name that this genome gives it."""
     return {canonical(name): name for name in chromsizes}
 
 
@@ -79,7 +79,10 @@ def select(chromsizes: Chromsizes, chromosomes: str | None = None, shard: str = 
 
 
 def parse_region(region: str, chromsizes: Chromsizes) -> tuple[str, int, int]:
-    """chr1:1,000,000-2,000,000, chr1:1Mb-2Mb, chr1:1-2 Mb, or a whole chromosome."""
+    """The chromosome, start and end, in bp, of a region as people type it.
+
+    It takes chr1:1,000,000-2,000,000, chr1:1Mb-2Mb, chr1:1-2 Mb, or the name of a whole chromosome.
+    """
     position = r"\s*(\d[\d,]*(?:\.\d+)?) *([km]?(?:bp?)?)\s*"
     span = re.fullmatch(f"(.+):{position}[-–]{position}", region.strip(), re.I)
     chrom = spelled_as(chromsizes).get(canonical(span[1] if span else region))
@@ -98,7 +101,10 @@ def parse_region(region: str, chromsizes: Chromsizes) -> tuple[str, int, int]:
 
 
 def balanced_groups(chromsizes: Chromsizes, count: int) -> list[list[str]]:
-    """Longest first, each chromosome joins the lightest group."""
+    """Divides the chromosomes into `count` groups of about equal total length, each in the genome's order.
+
+    Longest first, each chromosome joins the group that is shortest so far.
+    """
     loads = np.zeros(count)
     group_of = {}
     for name in sorted(chromsizes, key=lambda name: -chromsizes[name]):
@@ -108,12 +114,15 @@ def balanced_groups(chromsizes: Chromsizes, count: int) -> list[list[str]]:
 
 
 def in_genome_order(table: pd.DataFrame, chromosomes: Iterable[str]) -> pd.DataFrame:
-    """Sorted by start, with a parent before its children. Other chromosomes follow, by name."""
+    """The rows in the order of `chromosomes`, and then by start, with a parent before its children.
+
+    Rows of other chromosomes come last, by name.
+    """
     rank = table["chrom"].map({name: position for position, name in enumerate(chromosomes)})
     keyed = table.assign(_rank=rank).sort_values(["_rank", "chrom", "start", "end"], ascending=[1, 1, 1, 0])
     return keyed.drop(columns="_rank").reset_index(drop=True)
 
 
 def chromosome_rng(seed: int, chrom: str) -> np.random.Generator:
-    """Each chromosome has its own stream, so that grouping and threads change nothing."""
+    """Random numbers that depend only on the seed and the chromosome, whatever the shards and threads."""
     return np.random.default_rng([seed, zlib.crc32(canonical(chrom).encode())])

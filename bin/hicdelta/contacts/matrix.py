@@ -1,4 +1,9 @@
-"""Raw counts and balancing weights, kept apart, with band and dense views of them."""
+"""One chromosome's raw counts and balancing weights, and the three layouts of its pixels.
+
+upper triangle   sparse, bins × bins: [i, j] is pixel (i, j), for i ≤ j
+band             dense, bins × width: [i, d] is pixel (i, i + d), so column d is diagonal d
+window           dense and symmetric: the square of a run of bins
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,24 +34,26 @@ class Contacts:
 
     @property
     def valid(self) -> Bools:
+        """For each bin, whether it is unmasked."""
         return np.isfinite(self.weights)
 
     @property
     def edges(self) -> Ints:
-        """Bin i covers edges[i] to edges[i + 1]."""
+        """The bins' borders in bp: bin i covers edges[i] up to edges[i + 1]."""
         return np.minimum(np.arange(self.n_bins + 1) * self.resolution, self.length)
 
     def balanced_band(self, width: int) -> Floats:
-        """As `band`, with NaN for masked bins and past the chromosome's end."""
+        """The balanced values as a band (bins × width), with NaN for masked bins and past the end."""
         return band(self.counts, width) * self.weights[:, None] * partners(self.weights, width, np.nan)
 
     def balanced_window(self, first: int = 0, stop: int | None = None) -> Floats:
-        """As `window`, with NaN for masked bins."""
+        """The balanced values of the bins from `first` up to `stop`, as a square with NaN where masked."""
         weights = self.weights[first:stop]
         return window(self.counts, first, stop) * np.outer(weights, weights)
 
 
 def bin_count(length: int, resolution: int) -> int:
+    """The number of bins of `resolution` bp that cover `length` bp. The last may be short."""
     return -(-length // resolution)
 
 
@@ -61,7 +68,10 @@ def with_values(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
 
 
 def symmetric_product(upper: sparse.csr_array, vectors: Floats | Bools) -> Floats:
-    """(U + Uᵀ) · vectors, for a U of floats whose diagonal is empty."""
+    """The whole symmetric matrix times `vectors`, from its upper triangle U: (U + Uᵀ) · vectors.
+
+    U must hold floats, and its main diagonal must be empty.
+    """
     vectors = vectors.astype(upper.dtype, copy=False)
     return (upper @ vectors + upper.T @ vectors).astype(float, copy=False)
 
@@ -96,7 +106,7 @@ def _search_rows(counts: sparse.csr_array, columns: Ints | int) -> Ints:
 
 
 def sheared(counts: sparse.csr_array, width: int) -> sparse.csr_array:
-    """Pixel (i, i + d) moves to [i, d]. All must lie on the first `width` diagonals."""
+    """An upper triangle as a sparse band (bins × width). All its pixels must lie on those diagonals."""
     distances = rows_of(counts)
     np.subtract(counts.indices, distances, out=distances, casting="same_kind")
     return sparse.csr_array((counts.data, distances, counts.indptr), shape=(counts.shape[0], width))
@@ -115,7 +125,11 @@ def row_blocks(values: np.ndarray) -> Iterator[slice]:
 
 
 def partners(per_bin: np.ndarray, width: int, fill: float) -> np.ndarray:
-    """A read-only view, shaped like a band, that holds per_bin[i + d] at [i, d]."""
+    """A value of each bin, laid out like a band for the pixel's second bin: [i, d] is per_bin[i + d].
+
+    So `weights[:, None] * partners(weights, width, 0)` is the product of both weights of each pixel. `fill`
+    stands past the chromosome's end. The result is a read-only view, and takes no memory of its own.
+    """
     padded = np.concatenate([per_bin, np.full(width - 1, fill, per_bin.dtype)])
     return np.lib.stride_tricks.sliding_window_view(padded, width)
 
@@ -137,12 +151,12 @@ def band_window(values: np.ndarray, first: int, stop: int) -> np.ndarray:
 
 @lru_cache(maxsize=256)
 def lower_triangle(n: int) -> Bools:
-    """With the diagonal. Callers share it, so none may write to it."""
+    """An n × n mask of the pixels on and below the diagonal. It is cached, so do not write to it."""
     return np.tri(n, dtype=bool)
 
 
 def coarsen(counts: sparse.csr_array, factor: int) -> sparse.csr_array:
-    """Sums each `factor` bins into one."""
+    """The upper triangle at `factor` times the bin size: each `factor` neighbouring bins are summed."""
     if factor == 1:
         return counts
     n = bin_count(counts.shape[0], factor)

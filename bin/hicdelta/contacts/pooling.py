@@ -11,9 +11,10 @@ from hicdelta.contacts.matrix import Contacts, rows_of, with_values
 
 
 def pooled(maps: Iterable[Contacts], holds_counts: bool) -> Contacts:
-    """A sum of counts says nothing of how they were shared out, so what is chosen from it favours no map.
+    """The sum of several maps of one chromosome, balanced anew.
 
-    Normalised maps have no common scale, and get equal shares.
+    The sum does not show which map a contact came from, so features that are found in it favour no condition.
+    Normalised maps (`holds_counts` is false) have no common scale, so each is first scaled to a total of 1.
     """
     total = None
     for each in maps:
@@ -26,6 +27,6 @@ def pooled(maps: Iterable[Contacts], holds_counts: bool) -> Contacts:
 
 
 def among(counts: sparse.csr_array, valid: Bools) -> sparse.csr_array:
-    """With 0 in the pixels of other bins."""
+    """The same upper triangle, with 0 in each pixel that touches a bin that is not `valid`."""
     values = counts.data * (valid[rows_of(counts)] & valid[counts.indices])
     return with_values(counts, values)

@@ -21,8 +21,11 @@ ROUND_SIZES = [int(step * 10**power) for power in range(2, 8) for step in (1, 2,
 
 
 def in_units(size: int) -> str:
-    unit, name = next((u, n) for u, n in ((10**6, "Mb"), (10**3, "kb"), (1, "bp")) if size >= u or u == 1)
-    return f"{size / unit:g} {name}"
+    """A length in bp as people write it: 25000 gives "25 kb"."""
+    for unit, name in ((10**6, "Mb"), (10**3, "kb")):
+        if size >= unit:
+            return f"{size / unit:g} {name}"
+    return f"{size:g} bp"
 
 
 def from_units(text: str) -> int:
@@ -40,6 +43,7 @@ def as_length(length: int | str) -> int:
 
 
 def require_within_limit(length: int, resolution: int) -> None:
+    """Refuses a bin size that would cut a chromosome of `length` bp into more than MAX_BINS bins."""
     if length > MAX_BINS * resolution:
         raise InputError(
             f"Bins of {in_units(resolution)} are too fine: a chromosome of {in_units(length)} "
@@ -90,15 +94,22 @@ def for_depth(stored: Stored) -> int:
 
 
 def for_tads(stored: Stored, contacts_per_bp: float) -> int:
-    """The finest of 10 to 50 kb that the depth fills, or the nearest that the maps allow."""
+    """The bin size for TADs, in bp: the finest from 10 to 50 kb that has about 500 contacts in a bin.
+
+    If the maps cannot give such a size, it is the nearest that they can.
+    """
     wanted = max(FINEST_TAD_BIN, CONTACTS_PER_TAD_BIN / contacts_per_bp if contacts_per_bp else math.inf)
     return min(_at_least(stored, wanted), _at_most(stored, USUAL_COARSEST_TAD_BIN))
 
 
 def for_compartments(stored: Stored, longest: int) -> int:
-    """Near 100 kb. Replicates are compared at this size too."""
+    """The bin size for compartments and for comparing replicates, in bp: 100 kb, or finer in a small genome.
+
+    `longest` is the length of the longest chromosome.
+    """
     return _at_most(stored, min(COMPARTMENT_BIN, max(longest / MIN_COMPARTMENT_BINS, FINEST_TAD_BIN)))
 
 
 def for_structure(stored: Stored, longest: int) -> int:
+    """The bin size for 3D models, in bp: the finest that gives the `longest` chromosome at most 600 bins."""
     return _at_least(stored, max(longest / MAX_STRUCTURE_BINS, FINEST_TAD_BIN))

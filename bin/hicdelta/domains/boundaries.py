@@ -26,7 +26,7 @@ MIN_Z = 3.5
 
 @dataclass(frozen=True)
 class Profile:
-    """A value for each position, from 0 to the number of bins; NaN where there are no contacts."""
+    """The evidence for a boundary at each position, from 0 to the number of bins. NaN without contacts."""
 
     strength: Floats  # log2 of the contacts that cross nearby over those that cross here
     z: Floats  # the same deficit, in SDs of the noise
@@ -34,7 +34,12 @@ class Profile:
 
 
 def boundary_profile(near: Near, zoom: int = 1) -> Profile:
-    """`zoom` divides the scales, which finds weak boundaries beside strong ones, and more chance ones."""
+    """At each position, compares the contacts that cross it with those that cross the positions around.
+
+    Both are sums over the pixels with one bin on each side, weighted so that near pixels count most. `zoom`
+    divides the reach of the weights and of the surroundings. That finds weak boundaries beside strong ones,
+    but also more that are due to chance.
+    """
     running_mean = partial(gaussian_filter1d, sigma=SURROUNDINGS / zoom, output=float, mode="constant")
     weights = near.weights
     scale = np.ascontiguousarray(weights * partners(weights, BOUNDARY_DIAGONALS, 0).T)  # [distance, row]
@@ -61,10 +66,14 @@ def boundary_profile(near: Near, zoom: int = 1) -> Profile:
 
 
 def find_boundaries(contacts: Contacts, profile: Profile) -> Ints:
-    """Peaks of strength that noise does not explain, a TAD's length or more from each other and gaps."""
+    """The positions, in bins, where the strength has a peak that noise does not explain.
+
+    They lie at least the length of the shortest TAD from each other, and from gaps in the map.
+    """
     margin = MIN_TAD_BINS - 1
     padded = np.pad(np.nan_to_num(profile.strength, nan=-np.inf), margin, constant_values=-np.inf)
-    is_peak = partners(padded, 2 * margin + 1, -np.inf)[: contacts.n_bins + 1].argmax(axis=1) == margin
+    neighbourhoods = partners(padded, 2 * margin + 1, -np.inf)[: contacts.n_bins + 1]
+    is_peak = neighbourhoods.argmax(axis=1) == margin
     allowed = np.zeros_like(is_peak)
     for first, stop in stretches(contacts):
         allowed[first + MIN_TAD_BINS : max(stop - margin, 0)] = True

@@ -20,6 +20,8 @@ BAND_BP = 2_000_000  # the paper finds that wider bands add nothing
 
 @dataclass(frozen=True)
 class Settings:
+    """How TADs are called. None takes the default for the bin size."""
+
     method: str = "nested"
     window: int | None = None  # of the insulation score, in bins
     band: int | None = None  # N_b of the spectral methods, in bins
@@ -28,12 +30,18 @@ class Settings:
 
 @dataclass(frozen=True)
 class Domains:
+    """One chromosome's rows of the three tables that `results.domains` declares."""
+
     tads: pd.DataFrame
     boundaries: pd.DataFrame
     insulation: pd.DataFrame
 
 
 def call_domains(contacts: Contacts, settings: Settings) -> Domains:
+    """Finds one chromosome's boundaries and TADs, and computes its insulation score.
+
+    Where the bins are too coarse for TADs, or all masked, only the insulation table can have rows.
+    """
     window = settings.window or default_window(contacts.resolution)
     near = near_diagonal(contacts, 2 * window)
     profile = boundary_profile(near)

@@ -11,9 +11,11 @@ MIN_POINTS = 3
 
 
 def chen_cuts(weights: Floats, threshold: float = FIEDLER_THRESHOLD) -> Ints:
-    """Cuts where the Fiedler vector changes sign, until each piece's Fiedler value exceeds `threshold`.
+    """The cuts between domains, in rising order. `weights` is a band, and cuts are counted as in `seqmm`.
 
-    The first split is of the distance-normalised weights. `weights` is a band, as in `seqmm`.
+    A piece is cut wherever its Fiedler vector (the second eigenvector of its normalised Laplacian) changes
+    sign. That is repeated until each piece's eigenvalue exceeds `threshold`, which means that it is well
+    connected. For the first split alone, each diagonal is divided by its mean.
     """
     pairs = np.maximum(len(weights) - np.arange(weights.shape[1]), 1)
     means = weights.sum(axis=0) / pairs

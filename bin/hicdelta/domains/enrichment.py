@@ -1,6 +1,9 @@
-"""How far each run of the pieces between boundaries stands out from its flanks.
+"""How far each candidate TAD stands out from its flanks.
 
-Arrays are laid out like a band: [s, k] is about piece s and piece s + k, or the run from one to the other.
+Boundaries cut a chromosome into pieces, and a candidate is a run of one or more neighbouring pieces. The
+pixels between two pieces are a block. Arrays are laid out like a band: [s, k] is about the block between
+piece s and piece s + k, or about the run from the one to the other. That block is the run's tip, as the run
+is drawn as a triangle.
 """
 
 from dataclasses import dataclass
@@ -18,7 +21,7 @@ PSEUDOCOUNT = 0.5
 
 @dataclass(frozen=True)
 class Enrichment:
-    """In log2, and NaN for a run that cannot be a TAD."""
+    """Four measures of each run (pieces × reach), in log2. `step` is NaN for a run that cannot be a TAD."""
 
     step: Floats  # down from the run's square to the flank beside it, on the weaker side
     error: Floats  # the step's standard error
@@ -27,7 +30,10 @@ class Enrichment:
 
 
 def run_enrichment(near: Near, edges: Ints, noise: float) -> Enrichment:
-    """Piece s has the bins from edges[s] up to edges[s + 1]. A gap is a piece too."""
+    """Measures every run of pieces. Piece s has the bins from edges[s] up to edges[s + 1].
+
+    A gap in the map is a piece too, and no TAD may hold one. `noise` is a pixel's variance over its mean.
+    """
     observed, expected, usual = _blocks(near, edges)
     counts = observed / noise + PSEUDOCOUNT
     level = np.where(expected > 0, np.log2(counts / (expected / noise + PSEUDOCOUNT)), np.nan)
@@ -36,7 +42,8 @@ def run_enrichment(near: Near, edges: Ints, noise: float) -> Enrichment:
 
     left = _step(level, variance, sizes)
     right = [_mirror(each) for each in _step(_mirror(level), _mirror(variance), sizes[::-1])]
-    step, error = np.where((right[0] < left[0]) | np.isnan(left[0]), right, left)
+    right_is_weaker = (right[0] < left[0]) | np.isnan(left[0])
+    step, error = np.where(right_is_weaker, right, left)
     along = level - _further(level)
     corner = along - _before(along)
 
@@ -76,7 +83,7 @@ def _mirror(blocks: Floats) -> Floats:
 def _blocks(near: Near, edges: Ints) -> tuple[Floats, Floats, Floats]:
     """The contacts between each two pieces, what distance alone would give, and what is usual there.
 
-    Each pixel has the same say, or the few nearest the diagonal would decide. The sums are scaled
+    Each pixel has the same weight, or the few nearest the diagonal would decide. The sums are scaled
     to the count of Poisson contacts that would be as precise.
     """
     balanced = near.balanced[:, : with_flanks(near.longest_tad)]

@@ -13,14 +13,15 @@ MIN_VALID_SHARE = 0.66
 
 
 def default_window(resolution: int) -> int:
-    """In bins."""
+    """The side of the insulation square, in bins: 10, but at most 500 kb and at least 3."""
     return max(min(WINDOW_BINS, WIDEST_WINDOW // resolution), MIN_WINDOW_BINS)
 
 
 def insulation(near: Near, window: int) -> Floats:
-    """log2 of the mean of the square of `window` bins whose tip is at each bin, over the chromosome's median.
+    """For each bin, log2 of the mean contacts that pass over it, relative to the chromosome's median.
 
-    NaN where the bin or a third of the square is masked, and where the square is empty.
+    The mean is over a square of `window` × `window` balanced pixels that touches the diagonal at that bin. It
+    is NaN where the bin or a third of the square is masked, and where the square is empty.
     """
     n, weights = len(near.weights), near.weights
     bins = np.arange(n)

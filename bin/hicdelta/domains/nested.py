@@ -1,4 +1,7 @@
-"""The default caller: TADs are runs of pieces between boundaries that stand out from their flanks."""
+"""The default caller: TADs are runs of pieces between boundaries that stand out from their flanks.
+
+`domains.enrichment` explains pieces, runs and their measures.
+"""
 
 import numpy as np
 
@@ -18,31 +21,45 @@ MIN_PIECE_Z = 2  # a single piece has two significant boundaries already
 
 
 def nested_tads(near: Near, boundaries: Ints, noise: float) -> Ints:
+    """The first bin and the stop bin of each TAD (TADs × 2). TADs may nest, but never partly overlap.
+
+    `boundaries` are positions in bins, and `noise` is a pixel's variance over its mean.
+    """
     edges = piece_edges(near.contacts, boundaries)
     found = run_enrichment(near, edges, noise)
     return run_spans(edges, tad_runs(found, least_step(found)))
 
 
 def piece_edges(contacts: Contacts, boundaries: Ints) -> Ints:
+    """The positions, in bins, that cut a chromosome into pieces: its ends, gaps' ends and boundaries."""
     return np.union1d(boundaries, [0, *stretches(contacts).ravel(), contacts.n_bins])
 
 
 def least_step(found: Enrichment) -> float:
+    """The log2 step over its flanks that a TAD needs: half the median piece's, and at least MIN_STEP."""
     single = found.step[np.isfinite(found.step[:, 0]), 0]
     return max(MIN_STEP, SHARE_OF_TYPICAL * float(np.median(single))) if len(single) else MIN_STEP
 
 
 def tad_runs(found: Enrichment, least: float) -> Bools:
+    """Which runs are TADs (pieces × reach), given the `least` step. Column 0 holds the single pieces."""
     chosen = uncrossed(encloses(found, least) & (found.tip > 0), found)
     step, error, corner = found.step[:, 0], found.error[:, 0], found.corner[:, 0]
-    chosen[:, 0] = ((step >= least) | (corner >= CLEAR_CORNER)) & (step >= MIN_PIECE_Z * error)
-    if len(corners := corner[chosen[:, 0] & np.isfinite(corner)]):
-        chosen[:, 0] &= ~(corner < np.median(corners) - MISSING_CORNER)
+    stands_out = (step >= least) | (corner >= CLEAR_CORNER)
+    chosen[:, 0] = stands_out & (step >= MIN_PIECE_Z * error)
+    corners = corner[chosen[:, 0] & np.isfinite(corner)]
+    if len(corners):
+        lacks_corner = corner < np.median(corners) - MISSING_CORNER
+        chosen[:, 0] &= ~lacks_corner
     return chosen
 
 
 def encloses(found: Enrichment, least: float) -> Bools:
-    """Balancing flattens a parent's step and makes false ones beside it, so the corner must agree."""
+    """Which runs stand out enough to be the parent of the pieces in them.
+
+    Balancing flattens a parent's step and makes false steps beside it, so the run's corner must stand out
+    too.
+    """
     step, corner = found.step, found.corner
     clear = (corner >= least) & (step >= least / 2) & (step + corner >= 2 * least)
     return np.where(np.isnan(corner), step >= WITHOUT_CORNER * least, clear) & (step >= MIN_Z * found.error)
@@ -63,5 +80,6 @@ def uncrossed(chosen: Bools, found: Enrichment) -> Bools:
 
 
 def run_spans(edges: Ints, chosen: Bools) -> Ints:
+    """The first bin and the stop bin of each chosen run (runs × 2)."""
     firsts, extras = np.nonzero(chosen)
     return np.column_stack([edges[firsts], edges[firsts + extras + 1]])

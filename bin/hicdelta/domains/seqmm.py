@@ -23,7 +23,7 @@ SHIFT = 1e-8  # of the mean degree: makes the Laplacian invertible and leaves it
 
 
 def log_band(contacts: Contacts, n_b: int) -> Floats:
-    """log(1 + balanced counts), with the masked bins removed.
+    """log(1 + balanced counts) on diagonals 0 to `n_b`, as a band of the unmasked bins alone.
 
     Normalised values have an arbitrary scale, so a faint pixel of theirs stands for one contact.
     """
@@ -34,7 +34,7 @@ def log_band(contacts: Contacts, n_b: int) -> Floats:
 
 
 def unmasked_band(contacts: Contacts, n_b: int) -> Floats:
-    """The balanced values, with the masked bins removed."""
+    """The balanced values on diagonals 0 to `n_b`, as a band of the unmasked bins alone."""
     kept = np.flatnonzero(contacts.valid)
     scale = sparse.diags_array(contacts.weights[kept])
     balanced = (scale @ contacts.counts[kept][:, kept] @ scale).tocsr()
@@ -55,7 +55,10 @@ def degrees(weights: Floats) -> Floats:
 
 
 def laplacian_eigenvectors(weights: Floats, count: int, mass: Floats | None = None) -> tuple[Floats, Floats]:
-    """The `count` lowest solutions of L v = λ · mass · v, in rising order, one a column."""
+    """The `count` lowest eigenvalues of the weights' graph Laplacian L, and their vectors (points × count).
+
+    With a `mass` for each point, it solves L v = λ · mass · v. The values are in rising order.
+    """
     n = len(weights)
     root = np.ones(n) if mass is None else np.sqrt(mass)
     lower = -weights[:, :n].T  # LAPACK's layout of a symmetric band
@@ -96,7 +99,7 @@ def _centres(points: Floats, count: int, rng: np.random.Generator) -> Floats:
 
 
 def label_cuts(labels: Ints) -> Ints:
-    """Divides clusters into contiguous domains."""
+    """The cuts at which the cluster's label changes, which divide the points into contiguous domains."""
     return np.flatnonzero(np.diff(labels)) + 1
 
 
@@ -119,5 +122,6 @@ def summation(weights: Floats) -> Floats:
 
 
 def summation_minima(weights: Floats) -> Ints:
+    """The cuts at which the `summation` function has a local minimum: the paper's sign of a boundary."""
     slope = np.diff(summation(weights))
     return np.flatnonzero((slope[:-1] < 0) & (slope[1:] >= 0)) + 1

@@ -32,6 +32,7 @@ def diagonals(contacts: Contacts) -> Diagonals:
 
 
 def summed(chromosomes: Sequence[Diagonals]) -> Diagonals:
+    """Adds the chromosomes' sums, distance by distance, to give the genome's."""
     sums = np.zeros((3, max(len(each.pairs) for each in chromosomes)))
     for each in chromosomes:
         sums[:, : len(each.pairs)] += each.counts, each.balanced, each.pairs
@@ -41,7 +42,10 @@ def summed(chromosomes: Sequence[Diagonals]) -> Diagonals:
 def depth(
     genome: Diagonals, resolution: int, total: float, holds_counts: bool, analysed: float
 ) -> dict[str, object]:
-    """`total` counts the whole library, and `analysed` is the share of its genome that `genome` has."""
+    """A library's row of quality.tsv: its contacts, the shares that are cis and long-range, and its coverage.
+
+    `total` is all contacts of the library. `analysed` is the share of its genome's length that `genome` sums.
+    """
     cis, covered = genome.counts.sum(), int(genome.pairs[0]) * resolution
     far = genome.counts[-(-LONG_RANGE // resolution) :].sum()
     obstacles = {

@@ -28,6 +28,7 @@ class Pattern:
 
 
 def pattern(contacts: Contacts, holds_counts: bool) -> Pattern:
+    """Observed over expected, minus 1, on diagonals 2 to 21, and its Poisson variance (0 without counts)."""
     balanced = contacts.balanced_band(DIAGONALS)[:, IGNORED_DIAGONALS:]
     weights = contacts.weights[:, None] * partners(contacts.weights, DIAGONALS, np.nan)[:, IGNORED_DIAGONALS:]
     expected = band_expected(balanced)
@@ -36,7 +37,10 @@ def pattern(contacts: Contacts, holds_counts: bool) -> Pattern:
 
 
 def products(patterns: Sequence[Pattern]) -> tuple[Floats, int]:
-    """The samples' noise-free inner products over the pixels that all have, and the number of those."""
+    """The samples' inner products (samples × samples), less counting noise, and the number of pixels used.
+
+    Only the pixels that all samples have are used.
+    """
     values = np.stack([each.enrichment.ravel() for each in patterns])
     shared = np.isfinite(values).all(axis=0)
     noise = [each.noise.ravel()[shared].sum() for each in patterns]
@@ -45,7 +49,10 @@ def products(patterns: Sequence[Pattern]) -> tuple[Floats, int]:
 
 
 def components(chromosomes: Sequence[tuple[Floats, int]]) -> pd.DataFrame:
-    """A row a sample. Distances between rows are root-mean-square differences of observed over expected."""
+    """The first two principal components, with a row for each sample, from each chromosome's `products`.
+
+    Distances between rows are root-mean-square differences of observed over expected.
+    """
     gram = np.sum([product for product, _ in chromosomes], axis=0)
     pixels, n = sum(count for _, count in chromosomes), len(gram)
     centring = np.eye(n) - 1 / n
@@ -54,12 +61,15 @@ def components(chromosomes: Sequence[tuple[Floats, int]]) -> pd.DataFrame:
     variances[variances < 1e-12] = 0
     table = pd.DataFrame(index=range(n))
     for k in range(COMPONENTS):
-        known = pixels > 0 and k < n - 1
-        table[f"pc{k + 1}"] = (
-            np.copysign(variances[k] ** 0.5, -vectors[0, k]) * vectors[:, k] if known else np.nan
-        )
-        table[f"pc{k + 1}_share"] = variances[k] / variances.sum() if known and variances.any() else np.nan
-    reason = (
-        "no bins that all samples cover" if not pixels else "too few samples" if n <= COMPONENTS else None
-    )
+        places, share = np.nan, np.nan
+        if pixels > 0 and k < n - 1:
+            # The sign is free. It is chosen to put the first sample on the negative side.
+            places = np.copysign(variances[k] ** 0.5, -vectors[0, k]) * vectors[:, k]
+            share = variances[k] / variances.sum() if variances.any() else np.nan
+        table[f"pc{k + 1}"], table[f"pc{k + 1}_share"] = places, share
+    reason = None
+    if not pixels:
+        reason = "no bins that all samples cover"
+    elif n <= COMPONENTS:
+        reason = "too few samples"
     return table.assign(reason=reason)

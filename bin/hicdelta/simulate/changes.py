@@ -82,5 +82,6 @@ def add_square(band: Floats, site: Site, square: Floats) -> None:
 
 
 def truth_table(chrom: str, sites: Sequence[Site], resolution: int) -> pd.DataFrame:
+    """A row for each site: its place in bp, the change that was planted there, and its size in log2."""
     rows = [(chrom, s.first * resolution, s.stop * resolution, s.kind, s.size) for s in sites]
     return pd.DataFrame(rows, columns=["chrom", "start", "end", "change", "size"])

@@ -20,6 +20,8 @@ BIAS_SD = 0.2
 
 @dataclass(frozen=True)
 class Chromosome:
+    """What is true of a chromosome in both conditions. Libraries are drawn from it."""
+
     resolution: int
     sites: list[Site]
     bias: Floats  # 0 in the centromere

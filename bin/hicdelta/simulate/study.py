@@ -20,6 +20,8 @@ GENE_BP = 20_000
 
 @dataclass(frozen=True)
 class Settings:
+    """The design of a simulated study. docs/simulate.md explains each value."""
+
     replicates: int = 2
     kinds: tuple[str, ...] = KINDS
     share: float = 0.2
@@ -36,6 +38,8 @@ class Settings:
 
 @dataclass(frozen=True)
 class Study:
+    """One chromosome's upper triangle in each library, the reference's first, and what was planted."""
+
     libraries: list[sparse.csr_array]
     truth: pd.DataFrame
     genes: pd.DataFrame | None = None
@@ -45,6 +49,7 @@ class Study:
 def simulated_study(
     chrom: str, length: int, resolution: int, contacts: float, settings: Settings, rng: np.random.Generator
 ) -> Study:
+    """Invents a chromosome of `length` bp, and draws libraries of about `contacts` contacts each from it."""
     n_bins = bin_count(length, resolution)
     chromosome = random_chromosome(
         n_bins, resolution, rng, settings.kinds, settings.share, settings.size, settings.switched
@@ -74,7 +79,7 @@ def covered_spans(source: Contacts, shortest: int, longest: int, rng: np.random.
 
 
 def thinned_study(source: Contacts, share: float, settings: Settings, rng: np.random.Generator) -> Study:
-    """Each library takes `share` of the source's contacts. The sites are random windows."""
+    """Deals a `share` of a real chromosome's contacts to each library, with changes in random windows."""
     spans = covered_spans(source, MIN_CHANGED_BINS, 3 * MIN_CHANGED_BINS, rng)
     sites = plant(spans, settings.kinds, settings.share, settings.size, rng)
     shares = [share] * len(settings.targets)

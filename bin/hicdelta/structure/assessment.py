@@ -11,18 +11,22 @@ from hicdelta.structure.libraries import MIN_BINS, Libraries
 
 
 def points_of(model: pd.DataFrame) -> Floats:
+    """The model's coordinates (bins × 3)."""
     return model[["x", "y", "z"]].to_numpy(float)
 
 
 def bin_size_of(model: pd.DataFrame) -> int:
+    """The model's bin size in bp."""
     return int((model["end"] - model["start"]).max())
 
 
 def bins_of(model: pd.DataFrame) -> Ints:
+    """The number of each row's bin, counted from the chromosome's start."""
     return model["start"].to_numpy() // bin_size_of(model)
 
 
 def model_agreement(model: pd.DataFrame, other: pd.DataFrame) -> dict[str, float]:
+    """How alike two models of a chromosome are, on their shared bins: see `geometry` for both measures."""
     if bin_size_of(model) != bin_size_of(other):
         raise NotComputable("the models have different bin sizes")
     shared, first, second = np.intersect1d(bins_of(model), bins_of(other), return_indices=True)
@@ -37,6 +41,7 @@ def model_agreement(model: pd.DataFrame, other: pd.DataFrame) -> dict[str, float
 
 
 def map_agreement(model: pd.DataFrame, libraries: Libraries) -> dict[str, float]:
+    """How well a model predicts the contacts of other maps: the score and the error of `heldout`."""
     shared, own, _ = np.intersect1d(bins_of(model), libraries.bins, return_indices=True)
     score, error = heldout(points_of(model)[own], libraries.on(shared))
     return {"bins": len(shared), "score": score, "error": error}

@@ -32,11 +32,13 @@ class Decay:
         return float(coverage(counts) @ np.log(self.bias) + separations[1:] @ np.log(self.curve[1:]) - total)
 
     def means(self, rows: slice, columns: slice) -> Floats:
+        """The expected counts of a block of pairs."""
         separations = abs(self.bins[columns] - self.bins[rows, None])
         return self.bias[rows, None] * self.bias[columns] * self.curve[separations]
 
 
 def by_separation(counts: sparse.csr_array, bins: Ints) -> Floats:
+    """The sum of the counts at each separation, in bins. `bins` is each row's place on the chromosome."""
     return np.bincount(bins[counts.indices] - bins[rows_of(counts)], counts.data, np.ptp(bins) + 1) * 1.0
 
 
@@ -48,7 +50,10 @@ def decay_given(observed: Floats, stratum: Ints, bins: Ints, bias: Floats) -> De
 
 
 def fit_decay(counts: sparse.csr_array, bins: Ints, bias_variance: float) -> Decay:
-    """Fits the biases too, under a Gaussian prior on their logarithms."""
+    """Fits the curve and the bins' biases by Poisson likelihood.
+
+    The log biases have a Gaussian prior with this variance.
+    """
     observed, covered, log_bias = by_separation(counts, bins), coverage(counts), np.zeros(len(bins))
     stratum = strata(observed)
     for _ in range(ITERATIONS):
@@ -74,6 +79,11 @@ def _pair_sums(bias: Floats, bins: Ints) -> Floats:
 
 
 def strata(observed: Floats) -> Ints:
+    """For each separation, the number of its stratum: a run of separations that share one mean.
+
+    `observed` is the contacts at each separation. A stratum grows until it is wide enough and holds enough of
+    them.
+    """
     running, firsts = np.cumsum(observed), [1]
     while True:
         filled = int(np.searchsorted(running, running[firsts[-1] - 1] + STRATUM_CONTACTS))

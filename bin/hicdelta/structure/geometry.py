@@ -1,4 +1,4 @@
-"""Measuring and comparing clouds of points."""
+"""Measuring and comparing models. Points are bins × 3, in their order along the chromosome."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,16 +14,20 @@ def step_length(points: Floats) -> float:
 
 
 def radius_of_gyration(points: Floats) -> float:
+    """The root-mean-square distance of the points from their centre."""
     return float(np.sqrt(points.var(axis=0).sum()))
 
 
 def resampled(points: Floats, places: Floats | Ints, n: int) -> Floats:
-    """The chain at places 0 to n − 1, given its points at `places`."""
+    """The chain's points at places 0 to n − 1, interpolated from its points at `places`."""
     return np.column_stack([np.interp(np.arange(n), places, axis) for axis in points.T])
 
 
 def principal_axes(points: Floats) -> Floats:
-    """Centred, longest axis first, and with the chain running towards the positive side of each."""
+    """The points, centred and turned so that x is the longest axis and z the shortest.
+
+    Each axis is signed so that the chain runs towards its positive side, which makes the view repeatable.
+    """
     left, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
     return left * lengths * np.where(np.arange(len(points)) @ left < 0, -1, 1)
 

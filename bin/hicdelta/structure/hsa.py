@@ -27,12 +27,15 @@ Energy = Callable[[Floats], tuple[float, Floats]]  # with its gradient
 
 @dataclass(frozen=True)
 class MarkovChain:
+    """The prior that each point follows from the one before it: x[i + 1] = A x[i] + b + Gaussian noise."""
+
     links: Ints  # the points whose next bin has a point too
     coefficients: Floats  # A over b
     precision: Floats
 
     @classmethod
     def fitted(cls, points: Floats, links: Ints) -> "MarkovChain":
+        """Estimates A, b and the noise from a model, by least squares."""
         before = np.column_stack([points[links], np.ones(len(links))])
         coefficients = np.linalg.lstsq(before, points[links + 1])[0]
         noise = points[links + 1] - before @ coefficients
@@ -40,6 +43,7 @@ class MarkovChain:
         return cls(links, coefficients, np.linalg.inv((noise.T @ noise + np.eye(3) / 3) / (len(links) + 1)))
 
     def energy(self, points: Floats) -> tuple[float, Floats]:
+        """Minus the log prior of the points, up to a constant, and its gradient (bins × 3)."""
         noise = points[self.links + 1] - points[self.links] @ self.coefficients[:3] - self.coefficients[3]
         pull, gradient = noise @ self.precision, np.zeros_like(points)
         gradient[self.links + 1] += pull
@@ -55,9 +59,10 @@ def fit_hsa(
     *,
     markov: bool = True,
 ) -> tuple[Floats, list[float]]:
-    """The points, and the exponent of each library with contacts.
+    """Anneals a model. Returns its points (bins × 3), and the exponent of each library that has contacts.
 
-    `covariates` has a row for each bin. Without it, a track's covariate is its log balancing weight.
+    Each library is a track. `covariates` has a row for each bin; without it, a track's one covariate is its
+    log balancing weight. An `exponent` is kept fixed. Without `markov`, the chain has no prior.
     """
     each = [libraries.only([index]) for index, counts in enumerate(libraries.counts) if counts.nnz]
     tracks = [Pairs(library.pooled) for library in each]

@@ -30,6 +30,8 @@ TOLERANCE = 0.01  # in standard errors of any parameter
 
 @dataclass(frozen=True)
 class Fit:
+    """The parameters of a model at one coarseness, and what has been learnt of their priors."""
+
     points: Floats
     log_bias: Floats
     exponent: float
@@ -52,6 +54,8 @@ class _Frame:
 
 
 class Level:
+    """The counts at one coarseness, at which neighbouring bins are merged into beads."""
+
     def __init__(self, counts: sparse.csr_array, exposure: Floats, beads: Ints) -> None:
         """Bin i joins bead beads[i]. A bead with no bin follows the prior alone."""
         self.n = n = int(beads[-1]) + 1

@@ -28,6 +28,7 @@ class Libraries:
 
     @cached_property
     def pooled(self) -> sparse.csr_array:
+        """The sum of all libraries."""
         return sum(self.counts[1:], self.counts[0])
 
     def weights(self) -> Floats:
@@ -38,6 +39,7 @@ class Libraries:
         return np.where(np.isfinite(weights), weights, np.median(covered) / covered)
 
     def only(self, chosen: Sequence[int]) -> "Libraries":
+        """Only the libraries at these positions."""
         return replace(self, counts=[self.counts[index] for index in chosen])
 
     def on(self, bins: Ints) -> "Libraries":
@@ -52,6 +54,7 @@ class Libraries:
         return replace(self, counts=first), replace(self, counts=second)
 
     def require_enough(self) -> None:
+        """Raises NotComputable if there are too few bins or contacts for a model."""
         if len(self.bins) < MIN_BINS:
             raise NotComputable(f"fewer than {MIN_BINS} connected bins have contacts")
         if self.pooled.nnz < MIN_PAIRS_PER_BIN * len(self.bins):
@@ -61,7 +64,11 @@ class Libraries:
 def gather(
     chromosomes: Iterable[sparse.csr_array], holds_counts: bool, window: slice = slice(0, None)
 ) -> Libraries:
-    """Keeps the well-covered bins of the largest connected part: nothing places one part against another."""
+    """Prepares the replicates' upper triangles of one chromosome, or of a `window` of its bins, for a fit.
+
+    It keeps the well-covered bins of the largest part that contacts connect, since nothing could place one
+    part relative to another.
+    """
     maps = [_between_bins(counts[window, window]) for counts in chromosomes]
     if not any(counts.nnz for counts in maps):
         raise NotComputable("no contacts between bins")
@@ -78,6 +85,7 @@ def gather(
 
 
 def coverage(counts: sparse.csr_array) -> Floats:
+    """Each bin's contacts: the sum of its row and its column in an upper triangle."""
     return (counts.sum(axis=0) + counts.sum(axis=1)).astype(float)
 
 

@@ -19,7 +19,11 @@ LANDMARKS = 100
 
 
 def fit_mds(libraries: Libraries, exponent: float, *, metric: bool = True, weighted: bool = False) -> Floats:
-    """Distances are balanced counts to the power −1 / exponent. A pair with no contact has no say."""
+    """Points (bins × 3) whose distances best match the balanced counts to the power −1 / `exponent`.
+
+    Pairs with no contact are ignored. Without `metric`, only the order of the distances is matched.
+    `weighted` weighs each pair by 1 / distance², so that near pairs count most.
+    """
     balance = libraries.weights()
     contacts = squareform(window(libraries.pooled) * np.outer(balance, balance), checks=False)
     seen = contacts > 0
@@ -61,7 +65,10 @@ def smacof(wanted: Floats, weights: Floats, points: Floats, *, metric: bool = Tr
 
 
 def rough_chain(libraries: Libraries, beads: Ints, dimensions: int) -> Floats:
-    """A start for a likelihood: a point for each bead, where bin i joins bead beads[i]."""
+    """A quick first model (beads × dimensions) from which a likelihood fit starts.
+
+    Bin i joins bead beads[i].
+    """
     filled, group, sizes = np.unique(beads, return_inverse=True, return_counts=True)
     rates = window(merged(libraries.pooled, group)) / np.outer(sizes, sizes)
     lengths = np.power(rates, -1 / ROUGH_EXPONENT, out=np.zeros_like(rates), where=rates > 0)

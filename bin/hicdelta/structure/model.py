@@ -18,6 +18,7 @@ class Model:
     uncertainty: Floats  # NaN where unknown
 
     def table(self, condition: str, chrom: str, length: int, resolution: int) -> pd.DataFrame:
+        """The model's rows of coordinates.tsv, for a chromosome of `length` bp in bins of `resolution` bp."""
         starts = self.bins.astype(np.int64) * resolution
         ends = np.minimum(starts + resolution, length)
         columns = (condition, chrom, starts, ends, *self.points.T, self.uncertainty)

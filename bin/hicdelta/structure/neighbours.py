@@ -1,4 +1,4 @@
-"""The study's test of StatDn: bins that a walk visits often should have near neighbours in the model."""
+"""Segal and Fletez-Brant's test of StatDn: bins that a walk visits often should have near neighbours."""
 
 import itertools
 

@@ -24,7 +24,12 @@ MOST_BEADS_THOROUGH = 300
 def fit_poisson(
     libraries: Libraries, exponent: float | None = None, *, quick: bool = False
 ) -> tuple[Floats, float]:
-    """The points and the exponent. Replicates share both, and each has its own depth and biases."""
+    """Fits points (bins × 3) so that counts fall as distance to the power −exponent. Returns both.
+
+    Replicates share the points and the exponent, and each has its own depth and biases. The fit starts with
+    at most 40 beads, and doubles them until each bin has its own. An `exponent` is kept fixed. `quick` takes
+    fewer iterations, for a model that is only scored.
+    """
     beads = np.concatenate([[0], np.cumsum(np.minimum(np.diff(libraries.bins), LONGEST_GAP))])
     exposure = _exposure(libraries)
     halvings = max(int(np.ceil(np.log2((beads[-1] + 1) / COARSEST_BEADS))), 0)

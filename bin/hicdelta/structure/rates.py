@@ -17,13 +17,19 @@ TOLERANCE = 0.05  # in standard errors of any parameter
 
 @dataclass(frozen=True)
 class Rates:
+    """A fit in which pair (i, j) expects bias[i] · bias[j] · distance^(−exponent) contacts."""
+
     log_bias: Floats  # with half of the intercept
     exponent: float
     log_likelihood: float  # Σ count · log(mean) − mean
 
 
 def fit_rates(pairs: Pairs, points: Floats, design: sparse.csr_array, exponent: float | None = None) -> Rates:
-    """Fits an intercept, the exponent unless it is given, and log biases `design` @ coefficients."""
+    """Fits how counts follow the distances between `points` (bins × 3), which stay where they are.
+
+    It fits an intercept, the exponent unless that is given, and log biases of the form `design` @
+    coefficients, where `design` is bins × covariates.
+    """
     softening, first = SOFTENING * step_length(points), exponent or 1.5
     start = pairs.evaluate(points, np.zeros(len(points)), first, softening)
     depth, centre = np.log(pairs.total / start.total) / 2, start.typical_log_distance / 2

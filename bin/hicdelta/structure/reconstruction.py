@@ -23,6 +23,8 @@ MAX_BINS = 6_000
 
 @dataclass(frozen=True)
 class Fitter:
+    """A method of fitting a model, with its options."""
+
     name: str = "poisson"
     exponent: float | None = None
     weighted: bool = False  # of mds and nmds
@@ -41,9 +43,8 @@ class Fitter:
             points, exponents = fit_hsa(libraries, rng, self.exponent, covariates, markov=self.markov)
             return points, float(np.mean(exponents))
         exponent, metric = self.exponent or USUAL_EXPONENT, self.name == "mds"
-        return fit_mds(
-            libraries, exponent, metric=metric, weighted=self.weighted
-        ), exponent if metric else np.nan
+        points = fit_mds(libraries, exponent, metric=metric, weighted=self.weighted)
+        return points, exponent if metric else np.nan
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,12 @@ class _Trial:
 def reconstruct(
     libraries: Libraries, method: Fitter, resamples: int, rng: np.random.Generator, threads: int = 1
 ) -> tuple[Model, dict[str, object]]:
-    """The model of all reads, and its row of scores.tsv. With no `resamples`, nothing is scored."""
+    """The model of all reads, and its row of scores.tsv. With no `resamples`, nothing is scored.
+
+    For each resample, a model is fitted to a random half of the reads and scored on the other half. Each
+    replicate also gets a model, which is scored on the other replicates. How far all these stray from the
+    model of all reads gives each bin's uncertainty.
+    """
     splits = resamples if libraries.holds_counts else 0
     replicates = len(libraries.counts) if resamples and len(libraries.counts) > 1 else 0
     jobs: list[Callable[[], _Trial | None]] = [partial(_whole, libraries, method, *rng.spawn(1))]
@@ -68,7 +74,8 @@ def reconstruct(
     jobs += [partial(_replicate, libraries, method, own, k) for k, own in enumerate(rng.spawn(replicates))]
     whole, *trials = parallel_map(lambda job: job(), jobs, threads)
     assert whole
-    halves, singles = (list(filter(None, some)) for some in (trials[:splits], trials[splits:]))
+    halves = [trial for trial in trials[:splits] if trial]
+    singles = [trial for trial in trials[splits:] if trial]
 
     points = geometry.principal_axes(whole.points)
     points /= geometry.step_length(points)

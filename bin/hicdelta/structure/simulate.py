@@ -1,4 +1,4 @@
-"""Known structures and their contact maps, as in the study's simulations."""
+"""Known structures (beads × 3) and their contact maps, as in the simulations of Segal and Fletez-Brant."""
 
 import numpy as np
 from scipy import sparse
@@ -11,11 +11,13 @@ EXPONENT = 1.5
 
 
 def helix(n: int = 100) -> Floats:
+    """A regular helix of `n` beads."""
     t = np.arange(1, n + 1)
     return np.column_stack([2 * np.sin(t / 3), 2 * np.cos(t / 3), t / 20])
 
 
 def random_walk(n: int, rng: np.random.Generator) -> Floats:
+    """A chain of `n` steps of length 1, each in a random direction."""
     steps = rng.normal(size=(n, 3))
     return np.cumsum(steps / np.linalg.norm(steps, axis=1, keepdims=True), axis=0)
 
@@ -39,13 +41,11 @@ def _grown(centres: Floats, radius: float, stiffness: float, rng: np.random.Gene
         steps = rng.normal(size=(30, 3))
         steps /= np.linalg.norm(steps, axis=1, keepdims=True)
         places = points[bead - 1] + steps
-        overlap = np.maximum(1 - np.linalg.norm(places[:, None] - points[:bead][-200:], axis=2), 0).sum(
-            axis=1
-        )
+        gaps = np.linalg.norm(places[:, None] - points[:bead][-200:], axis=2)
+        overlap = np.maximum(1 - gaps, 0).sum(axis=1)
         outside = np.maximum(np.linalg.norm(places - centres[bead], axis=1) - radius, 0)
-        best = np.argmin(
-            20 * overlap + 5 * outside - stiffness * steps @ heading - rng.gumbel(size=len(steps))
-        )
+        costs = 20 * overlap + 5 * outside - stiffness * steps @ heading
+        best = np.argmin(costs - rng.gumbel(size=len(steps)))
         points[bead], heading = places[best], steps[best]
     return points
 

@@ -38,9 +38,9 @@ def stationary_distributions(counts: sparse.csr_array) -> dict[str, Floats]:
     distances, filled = columns - rows, row_sums(observed) > 0
     medians, means = _diagonal_centres(distances, observed, filled)
     excess = observed - medians[distances]
-    negatives = _pixels_with_positive_median(filled, medians) - row_sums(
-        (excess >= 0) & (medians[distances] > 0)
-    )
+    # Empty pixels are not stored, so each row's pixels under their median are counted by subtraction.
+    reaching_median = row_sums((excess >= 0) & (medians[distances] > 0))
+    negatives = _pixels_with_positive_median(filled, medians) - reaching_median
     sums = (
         row_sums(observed),
         row_sums(np.maximum(excess, 0)) + negatives * SMALL_CONSTANT * observed.mean(),
