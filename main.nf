@@ -9,6 +9,7 @@ include { PLAN } from './subworkflows/plan'
 include { INPUTS } from './subworkflows/inputs'
 include { REPLICATES } from './subworkflows/replicates'
 include { DOMAINS } from './subworkflows/domains'
+include { CHANGES } from './subworkflows/changes'
 include { DIFFERENTIAL } from './subworkflows/differential'
 include { ASSOCIATIONS } from './subworkflows/associations'
 include { CONDITIONS } from './subworkflows/conditions'
@@ -20,6 +21,11 @@ include { SUMMARY } from './subworkflows/summary'
 // The plan has no bin size for TADs where the maps are too coarse for them.
 def fineEnough(items) {
     return items.filter { item -> item[0].resolutions.tads != null }
+}
+
+// DiffDomain has no scores of single libraries, and normalised maps have no counts to score.
+def isScored(item, settings) {
+    return item[0].holds_counts && settings.method == 'counts'
 }
 
 workflow HICDELTA {
@@ -46,15 +52,22 @@ workflow HICDELTA {
     analyses = [planned, inputs]
     analyses << REPLICATES(inputs.samples, run)
     analyses << DOMAINS(inputs.groups, fineEnough(inputs.each_group), files.fasta, files.genes, run)
-    analyses << DIFFERENTIAL(fineEnough(inputs.contrasts), files.tads, planned.chromsizes, run)
-    analyses << CONDITIONS(fineEnough(inputs.conditions), files.tads, run)
-    changes = DIFFERENTIAL.out.tables.join(inputs.contrasts).map { meta, table, _references, _targets, reference, target -> [meta, table, reference, target] }
-    analyses << ASSOCIATIONS(inputs.contrasts.map { contrast -> contrast.take(3) }, changes, files, run)
+    samples = inputs.samples.filter { item -> isScored(item, settings) && item[1].size() > 1 }
+    contrasts = inputs.contrasts.branch { item ->
+        scored: isScored(item, settings)
+        from_maps: true
+    }
+    analyses << CHANGES(samples, inputs.groups, contrasts.scored, inputs.conditions.filter { item -> isScored(item, settings) }, files, run)
+    analyses << DIFFERENTIAL(fineEnough(contrasts.from_maps), files.tads, planned.chromsizes, run)
+    analyses << CONDITIONS(fineEnough(inputs.conditions).filter { item -> !isScored(item, settings) }, files.tads, run)
+    tested = CHANGES.out.tables.mix(DIFFERENTIAL.out.tables)
+    changes = tested.join(inputs.contrasts).map { meta, table, _references, _targets, reference, target -> [meta, table, reference, target] }
+    analyses << ASSOCIATIONS(contrasts.from_maps.map { contrast -> contrast.take(3) }, changes, files, run)
     if (!settings.skip_structure) {
         analyses << STRUCTURE(inputs.replicates, inputs.groups, changes, run)
     }
     if (!settings.input) {
-        analyses << pooled << CELLS(pooled.cells, plans, DOMAINS.out.tads, DIFFERENTIAL.out.tables, files.tads, run)
+        analyses << pooled << CELLS(pooled.cells, plans, DOMAINS.out.tads, tested, files.tads, run)
     }
 
     results = analyses.inject(channel.empty()) { all, analysis -> all.mix(analysis.results) }

@@ -1,3 +1,5 @@
+include { listOf ; quotedAll ; repeated } from '../shell'
+
 process CONSENSUS {
     tag "${meta.id}"
     label 'process_medium'
@@ -12,6 +14,7 @@ process CONSENSUS {
     output:
     tuple val(meta), path("${meta.id}/consensus.bed"), emit: tads
     tuple val(meta), path("${meta.id}/*.matched.bed"), emit: matched
+    tuple val(meta), path('consensus_boundaries.tsv'), emit: boundaries
     path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
@@ -20,15 +23,17 @@ process CONSENSUS {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
+    def beside = listOf(maps).findAll { map -> map.baseName in (meta.beside ?: []) }
     """
-    hicdelta-consensus ${maps} ${resolution} --threads ${task.cpus} ${args} -o ${meta.id}/consensus.bed --matched ${meta.id}
+    hicdelta-consensus ${quotedAll(listOf(maps) - beside)} ${repeated('--beside', beside)} ${resolution} --threads ${task.cpus} ${args} \\
+        -o ${meta.id}/consensus.bed --matched ${meta.id} --boundaries consensus_boundaries.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-consensus --version)'}" > versions.yml
     """
 
     stub:
     """
     mkdir ${meta.id}
-    touch ${meta.id}/consensus.bed
+    touch ${meta.id}/consensus.bed consensus_boundaries.tsv
     for map in ${maps}; do touch ${meta.id}/\$(basename \$map .mcool).matched.bed; done
     echo "'${task.process}': {hicdelta: '\$(hicdelta-consensus --version)'}" > versions.yml
     """

@@ -11,6 +11,7 @@ process SUBTYPES {
     output:
     tuple val(meta), path("${meta.id}/tads.tsv"), emit: table
     tuple val(meta), path("${meta.id}/changed.bed"), emit: bed
+    tuple val(meta), path("${meta.id}/regions.tsv"), emit: regions
     path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
@@ -19,14 +20,15 @@ process SUBTYPES {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     """
-    hicdelta-subtypes ${tested} --reference-tads ${reference_tads} --target-tads ${target_tads} ${args} -o ${meta.id}/tads.tsv --bed ${meta.id}/changed.bed
+    hicdelta-subtypes ${tested} --reference-tads ${reference_tads} --target-tads ${target_tads} ${args} \\
+        -o ${meta.id}/tads.tsv --bed ${meta.id}/changed.bed --regions ${meta.id}/regions.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-subtypes --version)'}" > versions.yml
     """
 
     stub:
     """
     mkdir ${meta.id}
-    touch ${meta.id}/tads.tsv ${meta.id}/changed.bed
+    touch ${meta.id}/tads.tsv ${meta.id}/changed.bed ${meta.id}/regions.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-subtypes --version)'}" > versions.yml
     """
 }

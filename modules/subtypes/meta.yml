@@ -18,5 +18,8 @@ output:
   bed:
     - - meta: {type: map, description: As given}
       - "${meta.id}/changed.bed": {type: file, description: "The called TADs"}
+  regions:
+    - - meta: {type: map, description: As given}
+      - "${meta.id}/regions.tsv": {type: file, description: "The stretches that the called TADs make up"}
   versions:
     - versions.yml: {type: file, description: The version of the tool}

@@ -1,7 +1,8 @@
-// Which TADs changed between two conditions, and how?
+// Which TADs and boundaries changed between two conditions? Each contrast is tested alone, from its maps, as DiffDomain must be.
 
 include { ADJUST } from '../../modules/adjust'
 include { CONSENSUS } from '../../modules/consensus'
+include { DIFFBOUNDARY } from '../../modules/diffboundary'
 include { DIFFTAD } from '../../modules/difftad'
 include { SUBTYPES } from '../../modules/subtypes'
 include { step } from '../launch/steps'
@@ -28,13 +29,17 @@ workflow DIFFERENTIAL {
     ADJUST(DIFFTAD.out.part.groupTuple().map { meta, parts -> [meta, parts.toSorted { part -> part.name }] }, chromsizes, step(run, 'adjust'))
     sides = CONSENSUS.out.matched.join(merged).map { meta, beds, maps -> [meta] + maps.collect { map -> matchedTo(map, beds) } }
     SUBTYPES(ADJUST.out.table.join(sides), step(run, 'subtypes'))
+    counted = contrasts.filter { contrast -> contrast[0].holds_counts != false }
+    DIFFBOUNDARY(counted.map { contrast -> contrast.take(3) }.join(CONSENSUS.out.boundaries), step(run, 'diffboundary'))
 
     tables = SUBTYPES.out.table
-    results = tables.mix(SUBTYPES.out.bed, CONSENSUS.out.tads, CONSENSUS.out.matched).map { meta, paths -> ["differential/${meta.id}", paths] }
-    versions = CONSENSUS.out.versions.mix(DIFFTAD.out.versions, ADJUST.out.versions, SUBTYPES.out.versions)
+    others = DIFFBOUNDARY.out.table
+    results = tables.mix(others, SUBTYPES.out.bed, SUBTYPES.out.regions, CONSENSUS.out.tads, CONSENSUS.out.matched).map { meta, paths -> ["differential/${meta.id}", paths] }
+    versions = CONSENSUS.out.versions.mix(DIFFTAD.out.versions, ADJUST.out.versions, SUBTYPES.out.versions, DIFFBOUNDARY.out.versions)
 
     emit:
     tables
+    others
     results
     versions
 }

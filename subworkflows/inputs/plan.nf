@@ -12,11 +12,13 @@ def replicatesOf(plan, group, maps) {
 
 def allSamples(plan, maps) {
     def ids = plan.samples.collect { sample -> sample.id }
-    return [metaOf(plan, 'samples', ids), ids.collect { id -> maps[id] }, plan.samples.collect { sample -> sample.group }]
+    return [metaOf(plan, 'samples', ids) + [shards: plan.shards, holds_counts: plan.holds_counts], ids.collect { id -> maps[id] }, plan.samples.collect { sample -> sample.group }]
 }
 
 def allGroups(plan, maps) {
-    return [metaOf(plan, 'groups', plan.samples.collect { sample -> sample.id }), plan.groups.collect { group -> maps[group.id] }]
+    // A group by another column, such as a donor, holds contacts that the conditions hold too.
+    def beside = plan.groups.findAll { group -> group.variable != 'condition' }.collect { group -> group.id }
+    return [metaOf(plan, 'groups', plan.samples.collect { sample -> sample.id }) + [beside: beside], plan.groups.collect { group -> maps[group.id] }]
 }
 
 def contrastOf(plan, contrast, maps) {
@@ -27,6 +29,7 @@ def contrastOf(plan, contrast, maps) {
         target: contrast.target,
         blocks: contrast.blocks ? ids.collect { id -> contrast.blocks[id] } : [],
         shards: plan.shards,
+        holds_counts: plan.holds_counts,
     ]
     return [meta] + sides.collect { side -> side.collect { id -> maps[id] } } + [maps[contrast.reference], maps[contrast.target]]
 }
@@ -35,6 +38,6 @@ def contrastOf(plan, contrast, maps) {
 def allConditions(plan, maps) {
     def conditions = plan.samples.collect { sample -> sample.group }.unique()
     def samples = allSamples(plan, maps)
-    def meta = samples[0] + [id: 'all_conditions', holds_counts: plan.holds_counts, blocks: plan.blocks ? plan.samples.collect { sample -> plan.blocks[sample.id] } : []]
+    def meta = samples[0] + [id: 'all_conditions', blocks: plan.blocks ? plan.samples.collect { sample -> plan.blocks[sample.id] } : []]
     return conditions.size() < 3 ? [] : [[meta, samples[1], samples[2], conditions.collect { id -> maps[id] }]]
 }

@@ -6,7 +6,10 @@ from scipy import sparse
 from hicdelta.cells import classes, pairs, sampling, variability
 from hicdelta.cells.pools import assign_pools
 from hicdelta.contacts.matrix import thin
-from hicdelta.differential.calls import call
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import condition_design
+from hicdelta.differential.scores import Scores
+from hicdelta.differential.tad_calls import compare_tads
 from hicdelta.errors import InputError
 from hicdelta.io.cells import open_cells
 from hicdelta.io.results import read_table
@@ -106,7 +109,10 @@ def test_random_halves_of_real_cells_are_calibrated(data):
         measures = sampling.measure(
             counts, subset, windows(3900, 16), cells.chromsizes["chr1"], RESOLUTION, "counts"
         )
-        pvalues += list(call(measures)["pvalue"].dropna())
+        design = condition_design(subset.conditions, subset.blocks)
+        pvalues += list(
+            compare_tads(Scores.from_frame(measures), design, Criteria(min_effect=0))["pvalue"].dropna()
+        )
     assert len(pvalues) > 400 and np.mean(np.array(pvalues) < 0.05) <= 0.07
 
 
@@ -142,11 +148,10 @@ def test_no_tads_or_untestable_ones_give_reasons(tool, study, tmp_path, bed, met
     tads, few = tmp_path / "tads.bed", tmp_path / "few.tsv"
     tads.write_text(bed)
     study.table.groupby("cell_type").head(2).to_csv(few, index=False)
-    given = [*compared(study, tads), "--cells", few]
+    given = [study.scool, "--cells", few, *compared(study, tads)[3:]]
     tool(
         "variability",
         *given[:5],
-        *given[-2:],
         "--cell-type",
         "target",
         "--method",

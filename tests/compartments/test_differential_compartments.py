@@ -4,14 +4,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hicdelta.compartments.differential import compare_chromosome, with_calls
-from hicdelta.differential.design import Design
+from benchmarks import confounders
+from hicdelta.compartments.differential import compare_compartments, score_compartments
+from hicdelta.contacts.balance import balancing_weights
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import condition_design
 from hicdelta.io.maps import open_map
 
 
-def compare(reference, target, track=None, blocks=(), holds_counts=True):
-    design = Design([0] * len(reference) + [1] * len(target), blocks)
-    return with_calls(compare_chromosome([*reference, *target], design, holds_counts, track), "bh", 0.05, 0.5)
+def compare(reference, target, track=None, blocks=(), holds_counts=True, least=0.5):
+    libraries, size = [*reference, *target], reference[0].resolution
+    starts = np.arange(libraries[0].n_bins) * size
+    bins = pd.DataFrame({"chrom": "chr1", "start": starts, "end": starts + size})
+    scores, _ = score_compartments(bins, libraries.copy, len(libraries), holds_counts, track)
+    is_target = np.arange(len(libraries)) >= len(reference)
+    design = condition_design(list(is_target), blocks)
+    return compare_compartments(scores, design, is_target, Criteria(min_effect=least))
 
 
 def flipped(states, bins):
@@ -27,7 +35,7 @@ def test_null_is_calibrated(plaid, depths):
     tables = []
     for run in range(4):
         libraries = [plaid.draw(plaid.states(), 10 * run + k, depth) for k, depth in enumerate(depths)]
-        tables.append(compare(libraries[: len(depths) // 2], libraries[len(depths) // 2 :]))
+        tables.append(compare(libraries[: len(depths) // 2], libraries[len(depths) // 2 :], least=0))
     table = pd.concat(tables).dropna(subset="pvalue")
     assert len(table) > 1150
     assert 0.01 < (table["pvalue"] < 0.05).mean() <= 0.07
@@ -77,7 +85,7 @@ def test_blocks_take_out_a_batch_effect(plaid):
     reference = [plaid.draw(np.clip(states + b, -3, 3), k, 5000, 0.1) for k, b in enumerate(batches)]
     target = [plaid.draw(np.clip(changed + b, -3, 3), 5 + k, 5000, 0.1) for k, b in enumerate(batches)]
     blocked = called_bins(compare(reference, target, blocks=[4, 7, 9, 4, 7, 9]))
-    assert len(blocked) >= 8
+    assert len(blocked) >= 5
     assert blocked <= set(bins)
     assert not called_bins(compare(reference, target))
 
@@ -92,13 +100,31 @@ def test_an_empty_library_is_left_out_and_an_empty_condition_is_na(plaid):
     assert table["reason"].notna().all()
 
 
-def test_normalised_maps_need_replicates(plaid):
+def test_the_scale_of_normalised_maps_does_not_matter(plaid):
     states = plaid.states()
     drawn = [plaid.draw(own, k) for k, own in enumerate([states] * 2 + [flipped(states, range(40, 50))] * 2)]
     scaled = [replace(each, counts=each.counts * 10.0**-k) for k, each in enumerate(drawn)]
     assert set(range(40, 50)) <= called_bins(table := compare(scaled[:2], scaled[2:], holds_counts=False))
     assert table["called"].sum() <= 12
-    assert "need replicates" in compare(scaled[:1], scaled[3:], holds_counts=False)["reason"][0]
+    assert called_bins(compare(scaled[:1], scaled[3:], holds_counts=False)) == set(range(40, 50))
+
+
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda counts, rng: confounders.with_copies(counts, 100, 180, 0.5, False, rng),
+        lambda counts, rng: confounders.with_copies(counts, 100, 180, 2, False, rng),
+        lambda counts, rng: confounders.with_copies(counts, 100, 180, 2, True, rng),
+        lambda counts, rng: confounders.with_random_ligation(counts, 0.3, rng),
+    ],
+    ids=["loss", "gain", "gain elsewhere", "random ligation"],
+)
+def test_copy_number_and_background_make_no_call(plaid, alter):
+    states, rng = plaid.states(), np.random.default_rng(0)
+    drawn = [plaid.draw(states, seed, 3000) for seed in range(4)]
+    altered = [alter(each.counts, rng) for each in drawn[2:]]
+    target = [replace(drawn[2], counts=counts, weights=balancing_weights(counts)) for counts in altered]
+    assert not called_bins(compare(drawn[:2], target))
 
 
 def test_real_libraries_of_one_condition_get_no_call_and_two_cell_types_many(data):

@@ -8,7 +8,7 @@ from statsmodels.stats.multitest import multipletests
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.differential import diffdomain
 from hicdelta.differential.adjust import adjust_pvalues
-from hicdelta.differential.calls import call
+from hicdelta.differential.calls import Criteria
 from hicdelta.differential.tracy_widom import upper_tail
 from hicdelta.io.results import read_table
 
@@ -47,7 +47,7 @@ def test_all_rows_of_the_reference_implementation(data):
             triples = (file[f"1:{tad['start']}:{tad['end']}"][:] for file in (gm, k))
             maps = [as_contacts(x.astype(int), y.astype(int), values) for x, y, values in triples]
             rows.append(diffdomain.measure(*maps, expected.loc[[index], ["chrom", "start", "end"]]))
-    ours = diffdomain.finish(pd.concat(rows))
+    ours = diffdomain.finish(pd.concat(rows), Criteria())
     assert len(ours) == 230
     assert ours["reason"].count() == 3
     for column, tolerance in (("statistic", 1e-4), ("pvalue", 1e-4), ("bins", 0)):
@@ -104,7 +104,12 @@ def test_untested_tads_stay_out_of_the_adjustment(method, expected):
 def test_a_parent_is_not_cleared_by_a_test_that_never_looks_at_its_own_pixels():
     spans = {"chrom": "1", "start": [0, 0, 20, 20], "end": [10, 5, 30, 25], "statistic": [9.0, 9, 9, -3]}
     measures = pd.DataFrame(spans).assign(method="diffdomain", log2_medians=1, reference_sum=1, target_sum=1)
-    assert call(measures)["change_in"].fillna("NA").tolist() == ["NA", "NA", "parent", "NA"]
+    assert diffdomain.finish(measures, Criteria())["change_in"].fillna("NA").tolist() == [
+        "NA",
+        "NA",
+        "parent",
+        "NA",
+    ]
 
 
 @pytest.mark.parametrize("seed", range(5))

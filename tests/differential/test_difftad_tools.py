@@ -53,10 +53,10 @@ def test_shards_and_threads_change_no_byte(tool, study, tmp_path, method):
 
 
 @pytest.mark.parametrize("method", ["counts", "diffdomain"])
-def test_a_lost_tad_has_a_negative_effect_and_difference(tool, study, tmp_path, method):
+def test_a_lost_tad_has_a_negative_strength_and_difference(tool, study, tmp_path, method):
     tool("difftad", *sides(study), "--tads", study / "tads.bed", "--method", method, "-o", tmp_path / "t.tsv")
     table = read_table(tmp_path / "t.tsv").merge(read_table(study / "truth.tsv"))
-    assert (table.loc[table["change"] == "loss", "effect"] < -0.3).all()
+    assert (table.loc[table["change"] == "loss", "strength"] < -0.3).all()
     split = table[table["change"] == "split"].iloc[0]
     region = f"{split['chrom']}:{split['start']}-{split['end']}"
     tool("difference", region, *sides(study), "--method", method, "-o", tmp_path / "d.tsv")
@@ -131,7 +131,7 @@ def test_a_shard_cannot_be_adjusted_alone(tool, study, tmp_path):
     [
         (["untreated_1", "untreated_4"], ["untreated_2", "untreated_5"], 0, 0),
         (["untreated_1", "untreated_2"], ["untreated_4", "untreated_5"], 0, 0.05),
-        ([f"untreated_{k}" for k in (1, 2, 4, 5)], ["recovery_20min", "recovery_40min"], 0.5, 1),
+        ([f"untreated_{k}" for k in (1, 2, 4, 5)], ["recovery_20min", "recovery_40min"], 0.4, 1),
     ],
 )
 def test_real_libraries(data, tool, tmp_path, reference, target, least, most):

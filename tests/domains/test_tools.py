@@ -121,8 +121,6 @@ def test_an_empty_table_passes_through(tool, tmp_path):
 def test_refusals(tool, maps, tmp_path):
     with pytest.raises(InputError, match="from 150 kb"):
         tool("tads", maps[0], "--window", "10", "--outdir", tmp_path)
-    with pytest.raises(InputError, match="two or more"):
-        tool("consensus", maps[0], "-o", tmp_path / "x.bed")
     (tmp_path / "tested.tsv").write_text(TESTED)
     (tmp_path / "other.bed").write_text("scaffold_1\t0\t500000\n")
     lists = ["--reference-tads", tmp_path / "other.bed", "--target-tads", tmp_path / "other.bed"]

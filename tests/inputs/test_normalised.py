@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from hicdelta.contacts.comparable import agreeing_beyond_tads
+from hicdelta.contacts.offsets import comparable
 from hicdelta.contacts.pooling import pooled
 from hicdelta.domains.agreement import shared_share
 from hicdelta.io.maps import open_map
@@ -65,5 +65,5 @@ def test_maps_on_a_small_scale_are_still_made_to_agree_beyond_tads(dumps):
     first = open_map(dumps[1]).read("chr1", BIN)
     first = replace(first, counts=first.counts * 1e-6)
     bias = np.where(np.arange(first.n_bins) == 50, 2.0, 1.0)
-    one, other = agreeing_beyond_tads([first, replace(first, weights=first.weights * bias)])
+    one, other = comparable([first, replace(first, weights=first.weights * bias)])
     assert other.weights[50] / one.weights[50] == pytest.approx(1, abs=0.05)

@@ -15,21 +15,33 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.finished_run import open_results as open_results
     from hicdelta.api.reading import open_map as open_map
     from hicdelta.api.reading import read_table as read_table
+    from hicdelta.api.steps.adjust import adjust as adjust
     from hicdelta.api.steps.assess import assess as assess
     from hicdelta.api.steps.cellpack import cellpack as cellpack
     from hicdelta.api.steps.cellpairs import cellpairs as cellpairs
     from hicdelta.api.steps.cellsheet import cellsheet as cellsheet
     from hicdelta.api.steps.check import check as check
+    from hicdelta.api.steps.compare import compare as compare
     from hicdelta.api.steps.compartments import compartments as compartments
+    from hicdelta.api.steps.consensus import consensus as consensus
+    from hicdelta.api.steps.diffboundary import diffboundary as diffboundary
+    from hicdelta.api.steps.diffcomp import diffcomp as diffcomp
+    from hicdelta.api.steps.difference import difference as difference
     from hicdelta.api.steps.difftad import difftad as difftad
+    from hicdelta.api.steps.distances import distances as distances
+    from hicdelta.api.steps.gather import gather as gather
     from hicdelta.api.steps.impute import impute as impute
+    from hicdelta.api.steps.pileup import pileup as pileup
     from hicdelta.api.steps.pseudobulk import pseudobulk as pseudobulk
     from hicdelta.api.steps.quality import quality as quality
     from hicdelta.api.steps.reconstruct import reconstruct as reconstruct
+    from hicdelta.api.steps.sampling import sampling as sampling
     from hicdelta.api.steps.scc import scc as scc
+    from hicdelta.api.steps.score import score as score
     from hicdelta.api.steps.seqmm import seqmm as seqmm
     from hicdelta.api.steps.simulate import simulate as simulate
     from hicdelta.api.steps.stationary import stationary as stationary
+    from hicdelta.api.steps.subtypes import subtypes as subtypes
     from hicdelta.api.steps.superpose import superpose as superpose
     from hicdelta.api.steps.tads import tads as tads
     from hicdelta.api.steps.variability import variability as variability

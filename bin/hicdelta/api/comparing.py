@@ -1,53 +1,145 @@
-"""Reads a chromosome in the form that each test of TADs takes."""
+"""What the steps that compare conditions share."""
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
+import numpy as np
 import pandas as pd
 
-from hicdelta.arrays import Floats
+from hicdelta.api.arguments import Chromosomes, Within, as_list, labels
+from hicdelta.api.inputs import Inputs, Map, open_inputs
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.pooling import pooled
-from hicdelta.differential import Method, counts, diffdomain
-from hicdelta.differential.design import Design
+from hicdelta.differential import Method
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import Design, condition_design
+from hicdelta.differential.genome import verdicts
+from hicdelta.differential.scores import Scores
+from hicdelta.differential.tad_calls import strengths
 from hicdelta.errors import InputError
-from hicdelta.io.maps import ContactMap
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-def possible_method(method: Method, maps: Sequence[ContactMap]) -> Method:
-    normalised = [each.name for each in maps if not each.holds_counts]
-    if method is Method.counts and normalised:
-        print(f"{normalised[0]} holds no raw counts, so TADs are tested as in DiffDomain.", file=sys.stderr)
-        return Method.diffdomain
-    return method
+MinEffect = Annotated[float, Within(0)]
+Blocks = Iterable[object] | None
+
+# Each measure of the genome-wide verdict: the kind of scores behind it, and what a shift up and down means.
+MEASURES = {
+    "tads": ("tads", "TADs are stronger", "TADs are weaker"),
+    "boundaries": ("boundaries", "boundaries insulate more", "boundaries insulate less"),
+    "loops": ("loops", "loops are stronger", "loops are weaker"),
+    "compartments": ("compartment_strength", "compartments are stronger", "compartments are weaker"),
+    "decay": ("decay", "contacts fall off more slowly", "contacts fall off faster"),
+    "background": ("background", "there is more background", "there is less background"),
+}
+NO_REPLICATES = (
+    "There are no replicates, so only what stands out from how much the maps differ everywhere is called. "
+    "Sort by pvalue to rank the rest. Replicates would tell more."
+)
 
 
 @dataclass(frozen=True)
-class Comparer:
-    maps: Sequence[ContactMap]
+class Experiment:
+    """Opened maps, with the condition and the block of each. Of two conditions, the reference is first."""
+
+    inputs: Inputs
+    conditions: list[str]
+    blocks: list[str]
     design: Design
-    method: Method
-    resolution: int
 
-    def __post_init__(self) -> None:
-        if self.method is Method.diffdomain and len(set(self.design.conditions)) > 2:
+    @property
+    def is_target(self) -> np.ndarray:
+        return np.array(self.conditions) != self.conditions[0]
+
+    def method(self, wanted: Method) -> tuple[Method, list[str]]:
+        """The method that the maps allow, and a note if it is not the wanted one."""
+        method, notes = possible_method(wanted, self.inputs)
+        if method is Method.diffdomain and len(set(self.conditions)) > 2:
             raise InputError("DiffDomain compares only two conditions", "Test raw counts, or two at a time")
+        return method, notes
 
-    def measure(self, chrom: str, tads: pd.DataFrame) -> pd.DataFrame:
-        if self.method is Method.diffdomain:
-            return diffdomain.measure(self._merged(chrom, 0), self._merged(chrom, 1), tads)
-        return counts.measure(self._samples(chrom), self.design, tads)
+    def merged(self, chrom: str, size: int) -> list[Contacts]:
+        """The reference and the target, each with its replicates summed."""
+        sides = []
+        for side in (~self.is_target, self.is_target):
+            maps = [self.inputs.maps[index] for index in np.flatnonzero(side)]
+            replicates = (each.read(chrom, size) for each in maps)
+            holds_counts = all(each.holds_counts for each in maps)
+            sides.append(pooled(replicates, holds_counts) if maps[1:] else next(replicates))
+        return sides
 
-    def difference(self, chrom: str, start: int, end: int) -> tuple[int, Floats]:
-        if self.method is Method.diffdomain:
-            return diffdomain.difference(self._merged(chrom, 0), self._merged(chrom, 1), start, end)
-        return counts.difference(self._samples(chrom), self.design, start, end)
 
-    def _samples(self, chrom: str) -> list[Contacts]:
-        return [each.read(chrom, self.resolution) for each in self.maps]
+def open_experiment(
+    reference: Iterable[Map] | None,
+    target: Iterable[Map] | None,
+    block: Blocks,
+    chromosomes: Chromosomes,
+    shard: str = "1/1",
+    maps: Iterable[Map] | None = None,
+    condition: Iterable[object] | None = None,
+) -> Experiment:
+    """From a reference and a target, or from `maps` and the `condition` of each."""
+    sources, conditions = with_conditions(
+        as_list(reference), as_list(target), as_list(maps), labels(condition)
+    )
+    design = condition_design(conditions, labels(block))
+    return Experiment(open_inputs(sources, chromosomes, shard), conditions, labels(block), design)
 
-    def _merged(self, chrom: str, condition: int) -> Contacts:
-        maps = [m for m, c in zip(self.maps, self.design.conditions, strict=True) if c == condition]
-        replicates = (each.read(chrom, self.resolution) for each in maps)
-        return pooled(replicates, all(each.holds_counts for each in maps)) if maps[1:] else next(replicates)
+
+def with_conditions(
+    references: list, targets: list, others: list, conditions: list[str]
+) -> tuple[list, list[str]]:
+    """All samples and the condition of each, from either way of giving them."""
+    if (references or targets) and conditions:
+        raise InputError("--reference and --target do not go with --map and --condition", "Give one pair")
+    if references and targets and not others:
+        return references + targets, ["reference"] * len(references) + ["target"] * len(targets)
+    if len(others) != len(conditions) or len(set(conditions)) < 2:
+        raise InputError(
+            "Two or more conditions are needed",
+            "Give --reference and --target, or a --condition for each map",
+        )
+    if len({name.casefold() for name in conditions}) < len(set(conditions)):
+        raise InputError("Some conditions differ only in upper and lower case", "Spell each the same way")
+    return others, conditions
+
+
+def possible_method(wanted: Method, inputs: Inputs) -> tuple[Method, list[str]]:
+    normalised = [each.name for each in inputs.maps if not each.holds_counts]
+    if wanted is Method.counts and normalised:
+        return Method.diffdomain, [
+            f"{normalised[0]} holds no raw counts, so TADs are tested as in DiffDomain."
+        ]
+    return wanted, []
+
+
+def genome_verdicts(scores: Mapping[str, Scores], design: Design, criteria: Criteria) -> pd.DataFrame:
+    """A row for each measure that `scores` has. A test across several conditions has none."""
+    measures = {name: scores[kind] for name, (kind, _, _) in MEASURES.items() if kind in scores}
+    if "tads" in measures:
+        measures["tads"] = strengths(measures["tads"])
+    return verdicts(measures if len(design.contrasts) == 1 else {}, design, criteria)
+
+
+def comparison_notes(genome: pd.DataFrame, design: Design) -> list[str]:
+    notes = [] if design.residual_df else [NO_REPLICATES]
+    for row in genome[genome["verdict"].isin(["up", "down"])].itertuples():
+        meaning = MEASURES[row.measure][1 if row.verdict == "up" else 2]
+        notes.append(f"Over the whole genome, {meaning} in the target ({row.shift:+.2f} log2).")
+    return notes
+
+
+def volcano(table: pd.DataFrame, column: str, label: str) -> "Figure":
+    """Each feature's change against its evidence, with the calls in colour."""
+    from hicdelta.api.drawing import new_figure
+
+    figure, (panel,) = new_figure(size=(5, 4))
+    called = table["called"].fillna(False).to_numpy(bool)
+    for chosen, colour, name in ((~called, "0.7", "not called"), (called, "C3", "called")):
+        rows = table[chosen].dropna(subset="pvalue")
+        panel.scatter(rows[column], -np.log10(rows["pvalue"]), 12, colour, label=f"{name} ({len(rows):,})")
+    panel.set(xlabel=label, ylabel="−log10 p")
+    panel.legend(frameon=False)
+    return figure

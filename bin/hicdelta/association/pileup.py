@@ -7,6 +7,7 @@ from hicdelta.arrays import Floats
 from hicdelta.association.groups import changed_groups, overlaps, sv_types
 from hicdelta.compartments.ratios import observed_over_expected
 from hicdelta.contacts.matrix import Contacts, band, band_window, coarsen
+from hicdelta.differential.pictures import on_surroundings
 
 TAD_PIXELS = 15
 PIXELS = 3 * TAD_PIXELS  # a flank as long as the TAD on each side
@@ -56,7 +57,10 @@ def window_sums(contacts: Contacts, tads: pd.DataFrame, members: Floats) -> Floa
 
 def pileup_table(groups: pd.DataFrame, sums: Floats) -> pd.DataFrame:
     """`sums` holds the reference's `window_sums`, then the target's."""
-    reference, target = (sums[:, :, 0] / np.where(sums[:, :, 1] > 1e-9, sums[:, :, 1], np.nan)).reshape(2, -1)
+    means = sums[:, :, 0] / np.where(sums[:, :, 1] > 1e-9, sums[:, :, 1], np.nan)
+    for before, after in zip(*means, strict=True):
+        after[:] = on_surroundings(before, after, TAD_PIXELS, 2 * TAD_PIXELS)
+    reference, target = means.reshape(2, -1)
     group, row, column = np.indices(sums.shape[1:2] + sums.shape[3:]).reshape(3, -1)
     change = np.log2(np.where(target > 0, target, np.nan) / np.where(reference > 0, reference, np.nan))
     values = groups.columns[group], groups.sum().to_numpy(int)[group], row, column, reference, target, change

@@ -10,8 +10,13 @@ from scipy import sparse
 from hicdelta.cells.pools import sample_sheet, summed
 from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.matrix import Contacts
-from hicdelta.differential import counts, diffdomain
-from hicdelta.differential.design import Design
+from hicdelta.contacts.offsets import fit_offsets
+from hicdelta.differential import diffdomain
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import condition_design
+from hicdelta.differential.features import band_width, score_tads
+from hicdelta.differential.scores import Scores
+from hicdelta.differential.tad_calls import compare_tads
 from hicdelta.planning.design import Comparison, make_design
 from hicdelta.planning.problems import Problems
 
@@ -25,10 +30,11 @@ class Subset:
     share: float
     repeat: int
     pools: list[list[str]]  # the cells of each replicate
-    design: Design
+    conditions: list[int]  # of each replicate: 0 for the reference, 1 for the target
+    blocks: list[int]
 
     def cells(self, condition: int) -> list[str]:
-        sides = zip(self.pools, self.design.conditions, strict=True)
+        sides = zip(self.pools, self.conditions, strict=True)
         return [cell for pool, side in sides if side == condition for cell in pool]
 
 
@@ -53,8 +59,8 @@ def _subset(table: pd.DataFrame, share: float, repeat: int, types: Sequence[str]
     sheet = sample_sheet(table).astype(str)
     (contrast,) = make_design(sheet, [Comparison("condition", *types[:2])], block, Problems()).contrasts
     members = table.groupby("pool")["cell"].agg(list)
-    design = Design([types.index(name) for name in sheet["condition"]], list(contrast.blocks.values()))
-    return Subset(share, repeat, list(members[sheet["sample"]]), design)
+    conditions = [types.index(name) for name in sheet["condition"]]
+    return Subset(share, repeat, list(members[sheet["sample"]]), conditions, list(contrast.blocks.values()))
 
 
 def measure(
@@ -65,7 +71,7 @@ def measure(
     resolution: int,
     method: str,
 ) -> pd.DataFrame:
-    """One chromosome's rows for `differential.calls.call`."""
+    """One chromosome's measurements, for `called`."""
 
     def pooled(names: list[str]) -> Contacts:
         total = summed(cells[name] for name in names)
@@ -73,16 +79,30 @@ def measure(
 
     if method == "diffdomain":
         return diffdomain.measure(pooled(subset.cells(0)), pooled(subset.cells(1)), tads)
-    return counts.measure([pooled(pool) for pool in subset.pools], subset.design, tads)
+    libraries = (summed(cells[name] for name in pool) for pool in subset.pools)
+    return score_tads(
+        tads, fit_offsets(libraries, resolution, band_width(resolution), []), resolution
+    ).to_frame()
+
+
+def called(parts: Sequence[pd.DataFrame], subset: Subset, method: str, criteria: Criteria) -> pd.Series:
+    """Whether each TAD is called, from all chromosomes' measurements."""
+    if not parts:
+        return pd.Series(dtype="boolean")
+    measures = pd.concat(parts, ignore_index=True)
+    if method == "diffdomain":
+        return diffdomain.finish(measures, criteria)["called"]
+    design = condition_design(subset.conditions, subset.blocks)
+    return compare_tads(Scores.from_frame(measures), design, criteria)["called"]
 
 
 def agreement(drawn: Sequence[Subset], calls: Sequence[pd.Series]) -> pd.DataFrame:
     """A row for each subset, from its column `called`."""
     full = calls[0].fillna(False)
     rows = []
-    for subset, called in zip(drawn, calls, strict=True):
-        both, either = (called.fillna(False) & full).sum(), (called.fillna(False) | full).sum()
+    for subset, own in zip(drawn, calls, strict=True):
+        both, either = (own.fillna(False) & full).sum(), (own.fillna(False) | full).sum()
         jaccard, reason = (both / either, None) if full.any() else (np.nan, "no TAD is called from all cells")
         sizes = (len(subset.cells(0)), len(subset.cells(1)))
-        rows.append((subset.share, subset.repeat, *sizes, called.count(), called.sum(), jaccard, reason))
+        rows.append((subset.share, subset.repeat, *sizes, own.count(), own.sum(), jaccard, reason))
     return pd.DataFrame(rows, columns=COLUMNS).sort_values(["share", "repeat"])

@@ -5,23 +5,27 @@ Unlike eigenvectors found library by library, such scores always measure the sam
 own bias cancels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from hicdelta.arrays import Bools, Floats
+from hicdelta.arrays import Floats, Ints
 from hicdelta.compartments.eigenvectors import MIN_BINS
 from hicdelta.compartments.profile import compartment_profile
 from hicdelta.compartments.ratios import Ratios, distance_product, observed_over_expected
-from hicdelta.contacts.matrix import Contacts, symmetric_product
+from hicdelta.contacts.copy_number import copy_number_steps
+from hicdelta.contacts.coverage import coverage
+from hicdelta.contacts.matrix import Contacts, rows_of, symmetric_product
+from hicdelta.contacts.offsets import in_contacts, longest_tad
 from hicdelta.contacts.pooling import pooled
+from hicdelta.differential.scores import known_mean
 from hicdelta.errors import NotComputable
 
 MIN_PARTNERS = 8  # bins beyond TADs that a bin has contacts with
 MIN_CORRELATION = 0.3  # with the axis; below it a library has no compartments to compare
-STABLE_MADS = 4  # bins that differ by more between the conditions do not set a library's scale
+STABLE_MADS = 4  # bins that differ by more between the libraries do not set a library's scale
 SCALING_ROUNDS = 4
 
 
@@ -29,25 +33,62 @@ SCALING_ROUNDS = 4
 class LibraryScores:
     scores: Floats  # by bin and library, with an SD of 1; NaN where unknown
     variances: Floats  # from counting alone; 0 for normalised maps, whose counts are unknown
+    amplitudes: Floats  # each library's SD of scores before they were scaled: its compartments' strength
+    steps: Ints  # the first bin after each step in copy number
     oriented: bool
 
 
 def library_scores(
-    libraries: Sequence[Contacts], is_target: Bools, holds_counts: bool, track: Floats | None
+    libraries: Callable[[], Iterable[Contacts]], holds_counts: bool, track: Floats | None
 ) -> LibraryScores:
-    merged = observed_over_expected(pooled(libraries, holds_counts))
+    """`libraries` reads one chromosome of each in turn. It is called twice, so that none need be kept."""
+    coverages = []
+
+    def measured() -> Iterator[Contacts]:
+        for library in libraries():
+            coverages.append(in_contacts(coverage(library.counts, library.resolution), library.counts))
+            yield library
+
+    merged = observed_over_expected(pooled(measured(), holds_counts))
     profile = compartment_profile(merged, track)
     axis = profile.scores / np.nanstd(profile.scores)
+    steps = copy_number_steps(coverages, merged.valid, merged.resolution, longest_tad(merged.resolution))
 
-    # All libraries weigh distances alike, by how well the shallower condition fills them.
-    totals = np.array([library.counts.data.sum() for library in libraries], float)
-    share = min(totals[is_target].mean(), totals[~is_target].mean()) / totals.sum()
+    # All libraries weigh distances alike, by how well a shallow one fills them.
+    totals = np.array([each.by_distance.sum() for each in coverages])
+    share = np.quantile(totals[totals > 0], 0.25, method="lower") / totals.sum()
     trust = merged.beyond_tads() * (np.minimum(merged.expected * share, 1) if holds_counts else merged.filled)
-    usual = _mean_partner(_trusted(merged, trust), np.nan_to_num(axis))[0]
+    pool = _trusted(merged, trust)
+    segments = np.searchsorted(steps, np.arange(len(axis)), "right")
+    yardstick = _Yardstick(
+        axis, trust, _mean_partner(pool, np.nan_to_num(axis))[0], segments, _self_contact(pool, segments)
+    )
 
-    found = np.array([_preferences(library, axis, trust, usual) for library in libraries])
-    scores, variances = _on_axis_scale(found[:, 0].T, found[:, 1].T * holds_counts, axis, is_target)
-    return LibraryScores(scores, variances, profile.unassigned is None)
+    found = np.array([_preferences(library, yardstick) for library in libraries()])
+    scores, variances, amplitudes = _on_axis_scale(found[:, 0].T, found[:, 1].T * holds_counts, axis)
+    return LibraryScores(scores, variances, amplitudes, steps, profile.unassigned is None)
+
+
+@dataclass(frozen=True)
+class _Yardstick:
+    """What the pool gives every library to be measured by."""
+
+    axis: Floats
+    trust: Floats  # the weight of each distance
+    usual: Floats  # the mean axis value of each bin's partners
+    segments: Ints  # each bin's stretch of one copy number
+    self_contact: Floats  # of each stretch
+
+
+def _self_contact(upper: sparse.csr_array, segments: Ints) -> Floats:
+    """Each stretch's contacts with itself over those with the others. Copy number moves this ratio."""
+    if not segments.any():
+        return np.ones(1)
+    first, second, count = segments[rows_of(upper)], segments[upper.indices], segments[-1] + 1
+    apart = upper.data * (first != second)
+    within = np.bincount(first, upper.data - apart, count)
+    between = np.bincount(first, apart, count) + np.bincount(second, apart, count)
+    return np.divide(within, between, out=np.full(count, np.nan), where=within * between > 0)
 
 
 def _trusted(ratios: Ratios, trust: Floats) -> sparse.csr_array:
@@ -60,13 +101,18 @@ def _mean_partner(upper: sparse.csr_array, axis: Floats) -> tuple[Floats, Floats
     return symmetric_product(upper, axis) / total, total
 
 
-def _preferences(library: Contacts, axis: Floats, trust: Floats, usual: Floats) -> tuple[Floats, Floats]:
-    """Unscaled scores and their variances. Errors are taken about `usual`, as in a score test."""
+def _preferences(library: Contacts, pool: _Yardstick) -> tuple[Floats, Floats]:
+    """Unscaled scores and their variances. Errors are taken about the pool's, as in a score test."""
+    axis, trust, usual = pool.axis, pool.trust, pool.usual
     library = replace(library, weights=np.where(np.isfinite(axis), library.weights, np.nan))
     valid, axis = library.valid, np.where(library.valid, axis, 0)
     ratios = observed_over_expected(library)
     trust = trust * (ratios.expected > 0)
     upper = _trusted(ratios, trust)
+    if pool.segments.any():
+        factors = np.nan_to_num(pool.self_contact / _self_contact(upper, pool.segments), nan=1)
+        own, partner = pool.segments[rows_of(upper)], pool.segments[upper.indices]
+        upper.data *= np.where(own == partner, factors[own], 1).astype(upper.dtype)
     touched, total = _mean_partner(upper, axis)
     partners = symmetric_product(ratios.holding(np.sign(upper.data)), valid)
     touched[partners < min(MIN_PARTNERS, valid.sum() / 2)] = np.nan
@@ -78,23 +124,22 @@ def _preferences(library: Contacts, axis: Floats, trust: Floats, usual: Floats) 
     return touched - reachable, (second - 2 * usual * first + usual**2 * zeroth) / total**2
 
 
-def _on_axis_scale(raw: Floats, variances: Floats, axis: Floats, is_target: Bools) -> tuple[Floats, Floats]:
+def _on_axis_scale(raw: Floats, variances: Floats, axis: Floats) -> tuple[Floats, Floats, Floats]:
     """Gives each library the axis's mean and SD, so that compartments that weaken overall change no score."""
     stable = np.isfinite(axis)
     for _ in range(SCALING_ROUNDS):
         lines = [_line(axis[stable], *own) for own in zip(raw[stable].T, variances[stable].T, strict=True)]
         intercepts, slopes = np.array(lines).T
         scores = (raw - intercepts) / slopes
-        change = condition_mean(scores, is_target) - condition_mean(scores, ~is_target)
-        if np.isnan(change).all():
-            raise NotComputable("one condition shows no compartments on this chromosome")
-        departure = abs(change - np.nanmedian(change))
+        if np.isnan(scores).all():
+            raise NotComputable("no library shows compartments on this chromosome")
+        departure = np.sqrt(known_mean((scores - known_mean(scores)[:, None]) ** 2))
         within = departure <= max(STABLE_MADS * np.nanmedian(departure), 1e-3)
         stable = within if within.sum() >= MIN_BINS else stable
     # Switched bins lie near 0 on the axis, which understates the SD of the libraries' own scores.
     variances, known = variances / slopes**2, np.isfinite(scores)
     unit = max(scores[known].var() - variances[known].mean(), 1)
-    return scores / unit**0.5, variances / unit
+    return scores / unit**0.5, variances / unit, slopes
 
 
 def _line(axis: Floats, raw: Floats, variances: Floats) -> tuple[float, float]:
@@ -107,8 +152,3 @@ def _line(axis: Floats, raw: Floats, variances: Floats) -> tuple[float, float]:
     signal = max(spread[1, 1] - variances[known].mean(), spread[0, 1] ** 2 / spread[0, 0])
     slope = np.sqrt(signal / spread[0, 0])
     return raw.mean() - slope * axis.mean(), slope
-
-
-def condition_mean(scores: Floats, members: Bools) -> Floats:
-    count = np.isfinite(scores[:, members]).sum(axis=1)
-    return np.nansum(scores[:, members], axis=1) / np.where(count > 0, count, np.nan)

@@ -1,9 +1,9 @@
-"""Which TADs changed."""
+"""Which features changed: a score for each in each library, and one model for all."""
 
 from enum import StrEnum
 
 FDR = 0.05
-# In log2. Libraries of one condition, from different batches too, seldom differ by this much.
+# In log2: 11%, about the 1.1-fold of McCarthy and Smyth. Batches of one condition seldom differ by more.
 MIN_EFFECT = 0.15
 
 

@@ -5,6 +5,8 @@ import pandas as pd
 
 from hicdelta.arrays import Bools, Floats
 from hicdelta.contacts.matrix import Contacts, band, band_window
+from hicdelta.differential.calls import Criteria, with_calls
+from hicdelta.differential.regions import change_in, region_names
 from hicdelta.differential.spans import MAX_BINS, PAST_THE_END, TOO_LONG
 from hicdelta.differential.tracy_widom import upper_tail
 from hicdelta.errors import NotComputable
@@ -98,14 +100,22 @@ def measure(reference: Contacts, target: Contacts, tads: pd.DataFrame) -> pd.Dat
         return dict(zip(COLUMNS, values, strict=False))
 
     rows = pd.DataFrame(map(row, tads["start"], tads["end"]), tads.index, COLUMNS)
-    return tads.join(rows).assign(method="diffdomain")
+    return tads.join(rows)
 
 
-def finish(measures: pd.DataFrame) -> pd.DataFrame:
-    """P-values, and the paper's ratio of medians, scaled by the sums over all TADs."""
-    measures = measures.reindex(columns=measures.columns.union(COLUMNS))
+def finish(measures: pd.DataFrame, criteria: Criteria) -> pd.DataFrame:
+    """The calls for all chromosomes. The effect is the paper's ratio of medians, scaled by all TADs' sums."""
+    measures = measures.reindex(columns=measures.columns.union(COLUMNS)).reset_index(drop=True)
     theta = measures["statistic"].dropna()
     depth = np.log2(measures["target_sum"].sum() / measures["reference_sum"].sum()) if len(theta) else 0
     strength = measures["log2_medians"] - depth
     pvalues = pd.Series(upper_tail(theta.to_numpy(float)), theta.index)
-    return measures.assign(effect=strength, strength=strength, pvalue=pvalues)
+    table = with_calls(measures.assign(effect=strength, strength=strength, pvalue=pvalues), criteria)
+    # It does not measure a parent's own pixels, so it cannot tell child from both.
+    where = change_in(table, pd.Series(False, table.index))
+    return table.assign(
+        bins=table["bins"].astype("Int64"),
+        change_in=where.where(where == "parent"),
+        region=region_names(table),
+        method="diffdomain",
+    ).drop(columns=["log2_medians", "reference_sum", "target_sum"])

@@ -8,6 +8,11 @@ import pandas as pd
 from scipy.cluster import hierarchy
 
 from hicdelta.contacts.genome import Chromsizes
+from hicdelta.differential.calls import Criteria, with_calls
+from hicdelta.differential.features import TAD_PARTS
+from hicdelta.differential.model import Estimates, simes
+from hicdelta.differential.scores import Scores
+from hicdelta.differential.tad_calls import strengths
 
 
 def sampled_chromosomes(tads: pd.DataFrame, chromsizes: Chromsizes, wanted: int) -> list[str]:
@@ -17,11 +22,24 @@ def sampled_chromosomes(tads: pd.DataFrame, chromsizes: Chromsizes, wanted: int)
     return longest[: int(np.searchsorted(counts[longest].cumsum(), wanted)) + 1]
 
 
-def distance_table(names: Sequence[str], results: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Takes each pair's table of calls. `joined_at` is where the two meet in an average-linkage tree."""
+def differs(scores: Scores, pair: tuple[int, int], criteria: Criteria) -> pd.Series:
+    """Whether each TAD differs between two libraries by more than the least effect and counting noise.
+
+    How much libraries vary is what is being measured, so it is no part of the error.
+    """
+    scores = scores.libraries(pair)
+    effect, error = np.diff(scores.values), np.sqrt(scores.variances.sum(axis=1, keepdims=True))
+    pvalues = Estimates(effect, error, np.full(error.shape, np.inf)).pvalues(criteria.min_effect)
+    pvalues = pvalues.reshape(-1, len(TAD_PARTS))[:, np.isin(TAD_PARTS, ("strength", "cut"))]
+    tads = strengths(scores).features.assign(effect=np.nan, pvalue=simes(pvalues))
+    return with_calls(tads, criteria)["called"]
+
+
+def distance_table(names: Sequence[str], calls: Sequence[pd.Series]) -> pd.DataFrame:
+    """Takes each pair's calls. `joined_at` is where the two meet in an average-linkage tree."""
     table = pd.DataFrame(combinations(names, 2), columns=["sample1", "sample2"])
-    table["tested"] = [result["called"].count() for result in results]
-    table["share"] = [result["called"].sum() for result in results] / table["tested"].where(lambda n: n > 0)
+    table["tested"] = [called.count() for called in calls]
+    table["share"] = [called.sum() for called in calls] / table["tested"].where(lambda n: n > 0)
     table["joined_at"] = np.nan
     if table["share"].notna().all():
         table["joined_at"] = hierarchy.cophenet(hierarchy.average(table["share"]))

@@ -14,13 +14,6 @@ def snap(intervals: Ints, resolution: int, n_bins: int) -> Ints:
     return np.clip((intervals + (resolution - 1) // 2) // resolution, 0, n_bins)
 
 
-def reach(spans: Ints, n_bins: int) -> Ints:
-    """Pixel (i, j), with i ≤ j, lies in one of the spans exactly when j < reach[i]."""
-    stops = np.zeros(n_bins + 1, np.int32)
-    np.maximum.at(stops, spans[:, 0], spans[:, 1])
-    return np.maximum.accumulate(stops)[:n_bins]
-
-
 def children(spans: Ints, parent: Ints) -> Ints:
     """The positions of the spans that lie within `parent` and are shorter."""
     within = (spans[:, 0] >= parent[0]) & (spans[:, 1] <= parent[1])

@@ -1,15 +1,18 @@
 """TADs for comparing conditions: one set to test, and each condition's list on shared boundaries."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.compartments.eigenvectors import leading_components
 from hicdelta.compartments.ratios import observed_over_expected
 from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.matrix import Contacts, coarsen, partners
+from hicdelta.contacts.resolution import COARSEST_TAD_BIN
 from hicdelta.domains.boundaries import boundary_profile, find_boundaries
 from hicdelta.domains.enrichment import Enrichment, run_enrichment
 from hicdelta.domains.near import Near, near_diagonal
@@ -23,7 +26,7 @@ from hicdelta.domains.nested import (
     tad_runs,
     uncrossed,
 )
-from hicdelta.domains.spans import MIN_TAD_BINS
+from hicdelta.domains.spans import MIN_TAD_BINS, boundary_places
 from hicdelta.errors import NotComputable
 
 CLOSE_UP = 2
@@ -54,25 +57,32 @@ def consensus_tads(pooled: Contacts, n_conditions: int) -> Ints:
     return run_spans(edges, tested)
 
 
-def matched_tads(pooled: Contacts, conditions: Sequence[Contacts]) -> list[Ints]:
+def consensus_boundaries(pooled: Contacts) -> pd.DataFrame:
+    """The boundaries to test, which also depend on the pooled counts alone."""
+    if pooled.resolution > COARSEST_TAD_BIN or not pooled.valid.any():
+        return boundary_places(pooled, np.zeros(0, int))
+    return boundary_places(pooled, find_boundaries(pooled, boundary_profile(near_diagonal(pooled))))
+
+
+def matched_tads(pooled: Contacts, conditions: Callable[[], Iterable[Contacts]]) -> list[Ints]:
     """Each condition's TADs. A TAD of one is a TAD of all, but for those that have clearly lost it.
 
     Lists that are called apart differ wherever a TAD lies near a threshold, and that would pass for change.
+    `conditions` reads each in turn. It is called twice, so that none need be kept.
     """
-    nears = [near_diagonal(each) for each in conditions]
-    edges, (_, *noises) = _shared_edges([near_diagonal(pooled), *nears])
-    own = [run_enrichment(each, edges, noise) for each, noise in zip(nears, noises, strict=True)]
-    least = max(map(least_step, own))
-    sides = [
-        _Side(found, _compartment_steps(each, edges, found.step.shape[1]), tad_runs(found, least))
-        for each, found in zip(conditions, own, strict=True)
-    ]
+    edges, (_, *noises) = _shared_edges(map(near_diagonal, chain([pooled], conditions())))
+    own = []
+    for each, noise in zip(conditions(), noises, strict=True):
+        found = run_enrichment(near_diagonal(each), edges, noise)
+        own.append((found, _compartment_steps(each, edges, found.step.shape[1])))
+    least = max(least_step(found) for found, _ in own)
+    sides = [_Side(found, compartments, tad_runs(found, least)) for found, compartments in own]
     anywhere = np.any([side.tads for side in sides], axis=0)
     lost = [np.any([_has_lost(this, other, least) for other in sides], axis=0) for this in sides]
     return [run_spans(edges, anywhere & ~each) for each in lost]
 
 
-def _shared_edges(maps: Sequence[Near]) -> tuple[Ints, list[float]]:
+def _shared_edges(maps: Iterable[Near]) -> tuple[Ints, list[float]]:
     """The pool's boundaries (it comes first), those that only a condition shows, and each map's noise."""
     found, noises = [], []
     for index, near in enumerate(maps):
@@ -80,8 +90,9 @@ def _shared_edges(maps: Sequence[Near]) -> tuple[Ints, list[float]]:
             profile = boundary_profile(near, zoom)
             found += [(index > 0, zoom, -profile.z[at], at) for at in find_boundaries(near.contacts, profile)]
         noises.append(profile.noise)
-    is_edge = np.zeros(maps[0].contacts.n_bins + 1, bool)
-    is_edge[piece_edges(maps[0].contacts, np.zeros(0, int))] = True
+        if index == 0:
+            is_edge = np.zeros(near.contacts.n_bins + 1, bool)
+            is_edge[piece_edges(near.contacts, np.zeros(0, int))] = True
     for *_, at in sorted(found):
         is_edge[at] |= not is_edge[at - MIN_TAD_BINS + 1 : at + MIN_TAD_BINS].any()
     return np.flatnonzero(is_edge), noises

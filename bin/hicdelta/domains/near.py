@@ -6,9 +6,8 @@ import numpy as np
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.matrix import Contacts, band, partners
+from hicdelta.contacts.offsets import longest_tad
 
-LONGEST_TAD_BP = 3_000_000
-LONGEST_TAD_BINS = (20, 600)  # whatever the bin size
 BOUNDARY_DIAGONALS = 40  # those that have a say in where boundaries are
 
 
@@ -18,11 +17,6 @@ class Near:
     balanced: Floats  # a band, with 0 on the main diagonal and for masked bins
     weights: Floats  # 0 for a masked bin
     longest_tad: int  # in bins
-
-
-def longest_tad(resolution: int) -> int:
-    """In bins."""
-    return int(np.clip(LONGEST_TAD_BP // resolution, *LONGEST_TAD_BINS))
 
 
 def with_flanks(bins: int) -> int:

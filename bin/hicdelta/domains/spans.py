@@ -53,22 +53,20 @@ def tad_table(contacts: Contacts, spans: Ints) -> pd.DataFrame:
     )
 
 
+def boundary_places(contacts: Contacts, boundaries: Ints) -> pd.DataFrame:
+    """A boundary lies at `position`, between the two bins of its row."""
+    edges = contacts.edges
+    places = {"start": edges[boundaries - 1], "end": edges[boundaries + 1], "position": edges[boundaries]}
+    return pd.DataFrame({"chrom": contacts.chrom, **places})
+
+
 def boundary_table(
     contacts: Contacts, boundaries: Ints, spans: Ints, strength: Floats, z: Floats
 ) -> pd.DataFrame:
-    """A boundary lies at `position`, between the two bins of its row. Its level is its outermost TAD's."""
-    edges = contacts.edges
+    """A boundary's level is its outermost TAD's."""
     level = pd.Series(levels(spans).repeat(2), dtype="Int64").groupby(spans.ravel()).min()
-    return pd.DataFrame(
-        {
-            "chrom": contacts.chrom,
-            "start": edges[boundaries - 1],
-            "end": edges[boundaries + 1],
-            "position": edges[boundaries],
-            "strength": strength[boundaries],
-            "z": z[boundaries],
-            "level": level.reindex(boundaries).array,
-        }
+    return boundary_places(contacts, boundaries).assign(
+        strength=strength[boundaries], z=z[boundaries], level=level.reindex(boundaries).array
     )
 
 

@@ -16,6 +16,8 @@ TOLERATED_SHARE = 0.1  # of the shorter TAD, so that swapping the conditions mir
 MOST_TOLERATED_SHARE = 0.45  # or a fly's TAD would be the same as its neighbour
 TADS_AT_ONCE = 200
 STABLE = "strength-change"
+PATTERN = "pattern-change"
+OPPOSED = {"gain": "down", "loss": "up"}
 
 
 def with_subtypes(
@@ -39,8 +41,18 @@ def with_subtypes(
         subtype[chosen] = row_subtypes(
             _spans(tested, chosen), _spans(reference, before.get(chrom)), _spans(target, after.get(chrom))
         )
-    sign = np.sign(tested["strength"].astype(float)).where(called)
-    return tested.assign(reason=reason, subtype=subtype, direction=sign.map({1: "up", -1: "down"}))
+    named = pd.Series(subtype, tested.index, object)
+    if "direction" in tested and "pattern" in tested:
+        direction = tested["direction"].astype(object)
+        # The lists only name a change. Where the test shows no such change of strength, it has the last word.
+        is_unshown = named.isin(list(OPPOSED)) & (direction.isna() | (direction == named.map(OPPOSED)))
+        named = named.mask(is_unshown, STABLE)
+        named = named.mask((named == STABLE) & direction.isna(), PATTERN)
+    else:  # DiffDomain's test says nothing of strength, and its paper takes the sign as it is
+        direction = np.sign(tested["strength"].astype(float)).where(called).map({1: "up", -1: "down"})
+        direction = direction.mask(direction == named.map(OPPOSED))
+    table = tested.drop(columns=["subtype", "direction"], errors="ignore")
+    return table.assign(reason=reason, subtype=named, direction=direction)
 
 
 def _by_chromosome(table: pd.DataFrame) -> dict[str, Ints]:

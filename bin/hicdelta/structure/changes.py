@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from hicdelta.contacts.matrix import bin_count, thin
+from hicdelta.differential.regions import region_names
 from hicdelta.errors import NotComputable
 from hicdelta.structure.geometry import radius_of_gyration, relative_rmsd, superposed
 from hicdelta.structure.libraries import Libraries, gather
@@ -21,8 +22,10 @@ RESAMPLES = 4
 
 
 def largest_changes(tads: pd.DataFrame, count: int) -> pd.DataFrame:
-    called = tads[tads["called"].fillna(False)]
-    return called.sort_values("effect", key=abs, ascending=False, kind="stable").head(count)
+    """The TAD with the largest effect in each region of overlapping calls, the largest first."""
+    called = tads.assign(region=region_names(tads)).dropna(subset="region")
+    ranked = called.sort_values("effect", key=abs, ascending=False, kind="stable")
+    return ranked.drop_duplicates("region").head(count)
 
 
 def superpose(

@@ -3,8 +3,9 @@ from typing import Annotated
 
 import typer
 
+from hicdelta import api
 from hicdelta.differential import FDR, MIN_EFFECT
-from hicdelta.tools._options import Output, new_app
+from hicdelta.tools._options import Output, deliver, new_app
 from hicdelta.tools._testing import Adjust, Adjustment, Fdr, MinEffect
 
 app = new_app()
@@ -19,16 +20,15 @@ def adjust(
     fdr: Fdr = FDR,
     min_effect: MinEffect = MIN_EFFECT,
 ) -> None:
-    """Join the shards of a test of TADs: pool the replicates' variation, adjust once, and call.
+    """Join the shards of a test of TADs: fit the model, adjust once, and call.
 
     Example: hicdelta adjust part1.tsv part2.tsv --chromsizes chrom.sizes -o tested.tsv
     """
-    from hicdelta.contacts.genome import in_genome_order
-    from hicdelta.differential.calls import call
-    from hicdelta.io.genome import read_chromsizes
-    from hicdelta.io.results import read_table, write_table
-    from hicdelta.tools._parts import whole
-
-    measures = whole([(str(part), read_table(part, ["chrom", "start", "end", "method"])) for part in parts])
-    order = read_chromsizes(chromsizes) if chromsizes else measures["chrom"].unique()
-    write_table(call(in_genome_order(measures, order), adjust, fdr, min_effect), output)
+    found = api.adjust(
+        parts,
+        chromsizes=chromsizes,
+        adjust=adjust,
+        fdr=fdr,
+        min_effect=min_effect,
+    )
+    deliver(found, output)

@@ -2,10 +2,11 @@ from typing import Annotated
 
 import typer
 
-from hicdelta.tools._options import Output, References, Resolution, Targets, new_app
+from hicdelta import api
+from hicdelta.tools._options import Output, Question, References, Resolution, Targets, deliver, new_app
 from hicdelta.tools._testing import Blocks, Method, TestMethod
 
-app = new_app()
+app = new_app(Question.CHANGES)
 
 
 @app.command()
@@ -22,25 +23,12 @@ def difference(
 
     Example: hicdelta difference chr6:43.6-44.1Mb --reference wt.cool --target ko.cool -o tad.tsv
     """
-    import pandas as pd
-
-    from hicdelta.api.comparing import Comparer, possible_method
-    from hicdelta.api.inputs import open_inputs
-    from hicdelta.contacts.genome import parse_region
-    from hicdelta.differential.design import Design
-    from hicdelta.errors import InputError, NotComputable
-    from hicdelta.io.results import write_table
-
-    design = Design([0] * len(reference) + [1] * len(target), block or ())
-    inputs = open_inputs(reference + target)
-    bin_size = resolution or inputs.tad_resolution()
-    comparer = Comparer(inputs.maps, design, possible_method(method, inputs.maps), bin_size)
-    chrom, start, end = parse_region(region, inputs.chromsizes)
-    try:
-        first, values = comparer.difference(chrom, start, end)
-    except NotComputable as error:
-        raise InputError(f"{region} cannot be compared ({error})", "Choose another region") from error
-    starts = pd.RangeIndex(first, first + len(values)) * bin_size
-    ends = (starts + bin_size).to_numpy().clip(max=inputs.chromsizes[chrom])
-    bins = pd.DataFrame({"chrom": chrom, "start": starts, "end": ends})
-    write_table(bins.join(pd.DataFrame(values, columns=starts)), output)
+    found = api.difference(
+        region,
+        reference,
+        target,
+        block=block,
+        method=method,
+        resolution=resolution,
+    )
+    deliver(found, output)

@@ -2,12 +2,13 @@ from typing import Annotated
 
 import typer
 
+from hicdelta import api
 from hicdelta.differential import FDR, MIN_EFFECT
 from hicdelta.tools._cells import CellResolution, ReferenceType, Scools, Table, Tads, TargetType
-from hicdelta.tools._options import Chromosomes, Output, Seed, Threads, new_app
+from hicdelta.tools._options import Chromosomes, Output, Question, Seed, Threads, deliver, new_app
 from hicdelta.tools._testing import Adjust, Adjustment, Fdr, Method, MinEffect, TestMethod
 
-app = new_app()
+app = new_app(Question.CELLS)
 
 
 @app.command()
@@ -33,26 +34,21 @@ def sampling(
 
     Example: hicdelta sampling cells.scool --cells cells.tsv --reference A --target B --tads t.bed -o s.tsv
     """
-    from hicdelta.api.cells import joined, open_two_types, single_cell_resolution, tads_by_chromosome
-    from hicdelta.cells import sampling as study
-    from hicdelta.cells.pools import assign_pools
-    from hicdelta.differential.calls import call
-    from hicdelta.io.results import write_table
-    from hicdelta.io.text import column_key
-    from hicdelta.parallel import parallel_map
-
-    given = open_two_types(maps, cells, chromosomes, [reference, target])
-    size = resolution or single_cell_resolution(given)
-    table = given.table if "pool" in given.table else given.table.assign(pool=assign_pools(given.table, seed))
-    subsets = study.subsets(table, [reference, target], column_key(block), repeats, seed)
-    wanted = tads_by_chromosome(tads, given)
-
-    def measure(chrom: str) -> list:
-        counts = {cell: given.counts(cell, chrom, size) for cell in table["cell"]}
-        settings = (wanted[chrom], given.chromsizes[chrom], size, method)
-        return parallel_map(lambda subset: study.measure(counts, subset, *settings), subsets, threads)
-
-    parts = list(map(measure, wanted))
-    measures = (joined([part[index] for part in parts], ["method"]) for index in range(len(subsets)))
-    calls = [call(each, adjust, fdr, min_effect)["called"] for each in measures]
-    write_table(study.agreement(subsets, calls), output)
+    found = api.sampling(
+        maps,
+        cells,
+        reference,
+        target,
+        tads,
+        repeats=repeats,
+        block=block,
+        method=method,
+        adjust=adjust,
+        fdr=fdr,
+        min_effect=min_effect,
+        resolution=resolution,
+        chromosomes=chromosomes,
+        seed=seed,
+        threads=threads,
+    )
+    deliver(found, output)

@@ -1,0 +1,58 @@
+"""All scores of a run's samples, as one step hands them to the next."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from hicdelta.api.arguments import File, as_list
+from hicdelta.api.scoring import by_kind
+from hicdelta.api.step import Result
+from hicdelta.differential.scores import Scores
+from hicdelta.errors import InputError
+from hicdelta.io.score_files import read_scores, write_scores
+
+
+class ScoreSet(Result):
+    """Each kind of feature's scores in each sample."""
+
+    scores: dict[str, Scores]  # by kind, such as tads; the columns of each are `samples`
+    samples: list[str]
+    chromosomes: list[str]  # all of the genome, in order
+    shard: str  # I/N
+
+    def write(self, output: File) -> None:
+        label = {name: getattr(self, name) for name in ("samples", "chromosomes", "shard", "settings")}
+        write_scores(label, {kind: each.to_frame() for kind, each in self.scores.items()}, Path(output))
+
+
+ScoreSources = File | ScoreSet | Iterable[File | ScoreSet]
+
+
+def open_scores(sources: ScoreSources) -> ScoreSet:
+    """Joins the parts, if they are of the same samples, and hold every shard of each scoring once."""
+    parts = [each if isinstance(each, ScoreSet) else _read(Path(each)) for each in as_list(sources)]
+    if not parts:
+        raise InputError("No scores are given", "Give what `hicdelta score` wrote")
+    if any(part.samples != parts[0].samples for part in parts):
+        raise InputError("The scores are of different samples", "Score the same maps, in the same order")
+    shards: dict[str, list[str]] = {}
+    for part in parts:
+        shards.setdefault(repr(sorted(part.settings.items())), []).append(part.shard)
+    for given in shards.values():
+        count = int(given[0].split("/")[1])
+        if sorted(given) != sorted(f"{number}/{count}" for number in range(1, count + 1)):
+            raise InputError(
+                f"The scores hold shards {', '.join(sorted(given))}, and tests need the whole genome",
+                f"Give each of the {count} shards once, all scored with the same options",
+            )
+    return ScoreSet(
+        scores=by_kind([part.scores for part in parts], parts[0].chromosomes),
+        samples=parts[0].samples,
+        chromosomes=parts[0].chromosomes,
+        shard="1/1",
+        settings={name: value for part in parts for name, value in part.settings.items()},
+    )
+
+
+def _read(path: Path) -> ScoreSet:
+    label, tables = read_scores(path)
+    return ScoreSet(scores={kind: Scores.from_frame(table) for kind, table in tables.items()}, **label)

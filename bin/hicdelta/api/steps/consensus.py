@@ -1,0 +1,87 @@
+"""One set of TADs and boundaries for several conditions."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, as_list, base_pairs
+from hicdelta.api.inputs import Maps, open_inputs
+from hicdelta.api.step import TableResult, step
+from hicdelta.contacts.matrix import Contacts
+from hicdelta.contacts.pooling import pooled
+from hicdelta.contacts.resolution import COARSEST_TAD_BIN, in_units
+from hicdelta.domains.consensus import consensus_boundaries, consensus_tads, matched_tads
+from hicdelta.domains.spans import NO_SPANS, tad_table
+from hicdelta.io.results import write_result
+from hicdelta.parallel import parallel_map
+from hicdelta.results.differential import CONSENSUS, CONSENSUS_BOUNDARIES, MATCHED
+
+
+class Consensus(TableResult):
+    """A data frame with the chrom, start, end, name and level of each TAD to test."""
+
+    boundaries: pd.DataFrame  # those to test
+    matched: dict[str, pd.DataFrame]  # each map's TADs on shared boundaries, for `subtypes`
+
+    def write(self, output: File) -> None:
+        write_result(CONSENSUS, self, Path(output))
+
+    def write_boundaries(self, output: File) -> None:
+        write_result(CONSENSUS_BOUNDARIES, self.boundaries, Path(output))
+
+    def write_matched(self, outdir: File) -> None:
+        """Writes each map's <name>.matched.bed."""
+        for name, table in self.matched.items():
+            write_result(MATCHED, table, MATCHED.inside(Path(outdir), group=name))
+
+
+@step
+def consensus(
+    maps: Maps,
+    *,
+    matched: bool = True,
+    beside: Maps | None = None,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Consensus:
+    """Calls the TADs and boundaries to test from the pooled maps, so that choosing them cannot bias a test.
+
+    Args:
+        maps: One for each condition, or a list of its replicates.
+        matched: Whether to find each map's own TADs too.
+        beside: Further maps to match, whose contacts `maps` already hold, such as each donor's.
+    """
+    inputs, count = open_inputs([*as_list(maps), *as_list(beside)], chromosomes), len(as_list(maps))
+    size = base_pairs(resolution) or inputs.tad_resolution()
+    holds_counts = all(each.holds_counts for each in inputs.maps)
+    names = inputs.names if matched else []
+
+    def call(chrom: str) -> list[pd.DataFrame]:
+        def conditions() -> Iterator[Contacts]:
+            return (each.read(chrom, size) for each in inputs.maps)
+
+        pool = pooled(islice(conditions(), count), holds_counts)
+        if size > COARSEST_TAD_BIN:
+            lists = [NO_SPANS] * (1 + len(names))
+        else:
+            lists = [
+                consensus_tads(pool, max(count, 2)),
+                *(matched_tads(pool, conditions) if matched else []),
+            ]
+        return [consensus_boundaries(pool), *(tad_table(pool, spans) for spans in lists)]
+
+    found = zip(*parallel_map(call, inputs.chromosomes, threads), strict=True)
+    boundaries, tads, *own = (pd.concat(parts, ignore_index=True) for parts in found)
+    too_coarse = (
+        f"No TADs are called in bins of {in_units(size)}: they need {in_units(COARSEST_TAD_BIN)} or finer."
+    )
+    return Consensus(
+        tads,
+        boundaries=boundaries,
+        matched=dict(zip(names, own, strict=True)),
+        settings={"resolution": size},
+        notes=[too_coarse] if size > COARSEST_TAD_BIN else [],
+    )

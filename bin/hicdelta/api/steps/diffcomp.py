@@ -1,0 +1,82 @@
+"""Which bins changed compartment between two conditions."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Threads, base_pairs
+from hicdelta.api.comparing import (
+    Blocks,
+    MinEffect,
+    comparison_notes,
+    genome_verdicts,
+    open_experiment,
+    volcano,
+)
+from hicdelta.api.inputs import Map
+from hicdelta.api.intervals import TableSource
+from hicdelta.api.orientation import oriented_by
+from hicdelta.api.scoring import score_compartment_bins
+from hicdelta.api.step import TableResult, step
+from hicdelta.compartments import MIN_SCORE_CHANGE
+from hicdelta.compartments.differential import compare_compartments
+from hicdelta.differential import FDR, Adjustment
+from hicdelta.differential.calls import Criteria
+from hicdelta.io.results import write_result
+from hicdelta.results.differential import CHANGED_COMPARTMENTS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class TestedCompartments(TableResult):
+    """A data frame with one row for each bin."""
+
+    genome: pd.DataFrame  # the genome-wide verdict on the compartments' strength
+
+    def write(self, output: File) -> None:
+        write_result(CHANGED_COMPARTMENTS, self, Path(output))
+
+    def draw(self) -> "Figure":
+        return volcano(self, "effect", "Change of compartment score")
+
+
+@step
+def diffcomp(
+    reference: Iterable[Map],
+    target: Iterable[Map],
+    *,
+    block: Blocks = None,
+    track: TableSource | None = None,
+    fasta: File | None = None,
+    genes: TableSource | None = None,
+    adjust: Adjustment = Adjustment.bh,
+    fdr: Fdr = FDR,
+    min_effect: MinEffect = MIN_SCORE_CHANGE,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> TestedCompartments:
+    """Tests each bin for a change of compartment score. docs/compartments.md has the method.
+
+    Args:
+        reference, target: The replicates of each condition.
+        block: Each map's batch, references first.
+        track, fasta, genes: The first that is given tells A from B.
+        min_effect: The test is that a change exceeds this. From typical A to typical B is 2.
+    """
+    experiment = open_experiment(reference, target, block, chromosomes)
+    inputs, design, criteria = experiment.inputs, experiment.design, Criteria(adjust, fdr, min_effect)
+    size = base_pairs(resolution) or inputs.compartment_resolution()
+    scores = score_compartment_bins(inputs, size, track, fasta, genes, threads)
+    table = compare_compartments(scores["compartments"], design, experiment.is_target, criteria)
+    genome = genome_verdicts(scores, design, Criteria(adjust, fdr))
+    return TestedCompartments(
+        table[CHANGED_COMPARTMENTS.arranged(table.columns)],
+        genome=genome,
+        settings={"resolution": size, "oriented_by": oriented_by(track, fasta, genes), **asdict(criteria)},
+        notes=comparison_notes(genome, design),
+    )

@@ -1,0 +1,90 @@
+"""One TAD's difference matrix."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.api.arguments import File, Length, base_pairs
+from hicdelta.api.comparing import Blocks, Experiment, open_experiment
+from hicdelta.api.inputs import Map
+from hicdelta.api.step import TableResult, step
+from hicdelta.arrays import Floats
+from hicdelta.contacts.genome import parse_region
+from hicdelta.contacts.offsets import fit_offsets
+from hicdelta.differential import Method, diffdomain
+from hicdelta.differential.features import obstacle
+from hicdelta.differential.pictures import residuals
+from hicdelta.differential.spans import MAX_BINS, snap
+from hicdelta.errors import InputError, NotComputable
+from hicdelta.io.bands import BandFile
+from hicdelta.io.results import write_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Difference(TableResult):
+    """A data frame with chrom, start and end of each bin, and then a column for each bin."""
+
+    def write(self, output: File) -> None:
+        write_table(self, Path(output))
+
+    def draw(self) -> "Figure":
+        from hicdelta.api.drawing import MB, new_figure
+
+        figure, (panel,) = new_figure(size=(5.5, 4.5))
+        values, first, last = (
+            self.iloc[:, 3:].to_numpy(float),
+            self["start"].min() / MB,
+            self["end"].max() / MB,
+        )
+        limit = np.nanmax(abs(values), initial=1)
+        image = panel.imshow(values, "RdBu_r", vmin=-limit, vmax=limit, extent=(first, last, last, first))
+        figure.colorbar(image, label="Target less reference (SDs)")
+        panel.set(xlabel=f"{self['chrom'].iloc[0]} (Mb)")
+        return figure
+
+
+@step
+def difference(
+    region: str,
+    reference: Iterable[Map],
+    target: Iterable[Map],
+    *,
+    block: Blocks = None,
+    method: Method = Method.counts,
+    resolution: Length | None = None,
+) -> Difference:
+    """Each pixel's difference in a region, such as chr6:43.6-44.1Mb, target over reference.
+
+    Values are in SDs of counting noise or, by DiffDomain's method, its standardised log ratios.
+    """
+    experiment = open_experiment(reference, target, block, None)
+    inputs, (method, notes) = experiment.inputs, experiment.method(method)
+    size = base_pairs(resolution) or inputs.tad_resolution()
+    chrom, start, end = parse_region(region, inputs.chromsizes)
+    try:
+        if method is Method.diffdomain:
+            before, after = experiment.merged(chrom, size)
+            first, values = diffdomain.difference(before, after, start, end)
+        else:
+            first, values = _residuals(experiment, chrom, start, end, size)
+    except NotComputable as error:
+        raise InputError(f"{region} cannot be compared ({error})", "Choose another region") from error
+    starts = pd.RangeIndex(first, first + len(values)) * size
+    ends = (starts + size).to_numpy().clip(max=inputs.chromsizes[chrom])
+    bins = pd.DataFrame({"chrom": chrom, "start": starts, "end": ends})
+    table = bins.join(pd.DataFrame(values, columns=starts))
+    return Difference(table, settings={"method": method, "resolution": size}, notes=notes)
+
+
+def _residuals(experiment: Experiment, chrom: str, start: int, end: int, size: int) -> tuple[int, Floats]:
+    span = snap(np.array([start, end]), size, -(-experiment.inputs.chromsizes[chrom] // size))
+    libraries = (each.counts(chrom, size) for each in experiment.inputs.maps)
+    offsets = fit_offsets(libraries, size, int(np.clip(span[1] - span[0], 1, MAX_BINS)), BandFile())
+    if reason := obstacle(span, offsets.valid):
+        raise NotComputable(reason)
+    return int(span[0]), residuals(offsets, experiment.is_target.tolist(), experiment.blocks, *span)

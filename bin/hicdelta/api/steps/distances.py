@@ -1,0 +1,72 @@
+"""Samples clustered by the share of TADs that differ between them."""
+
+from dataclasses import asdict, replace
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+
+from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Threads, Within, base_pairs
+from hicdelta.api.comparing import Experiment, MinEffect, possible_method
+from hicdelta.api.inputs import Maps, open_inputs
+from hicdelta.api.intervals import TableSource, as_tads
+from hicdelta.api.scoring import score_features, wanted_tads
+from hicdelta.api.step import TableResult, step
+from hicdelta.api.steps.difftad import diffdomain_measures
+from hicdelta.differential import FDR, MIN_EFFECT, Adjustment, Method, diffdomain
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import condition_design
+from hicdelta.differential.distances import differs, distance_table, sampled_chromosomes
+from hicdelta.errors import InputError
+from hicdelta.io.results import write_result
+from hicdelta.parallel import parallel_map
+from hicdelta.results.differential import SAMPLE_DISTANCES
+
+
+class Distances(TableResult):
+    """A data frame with one row for each pair of samples."""
+
+    def write(self, output: File) -> None:
+        write_result(SAMPLE_DISTANCES, self, Path(output))
+
+
+@step
+def distances(
+    maps: Maps,
+    tads: TableSource,
+    *,
+    enough: Annotated[int, Within(1)] = 500,
+    method: Method = Method.counts,
+    adjust: Adjustment = Adjustment.bh,
+    fdr: Fdr = FDR,
+    min_effect: MinEffect = MIN_EFFECT,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Distances:
+    """For each pair of maps, the share of TADs that differ by more than `min_effect` and counting noise.
+
+    Args:
+        enough: Only the longest chromosomes that together hold this many TADs are used.
+    """
+    inputs = open_inputs(maps, chromosomes)
+    if len(inputs.maps) < 2:
+        raise InputError("One map has nothing to differ from", "Give two or more")
+    (method, notes), size = possible_method(method, inputs), base_pairs(resolution) or inputs.tad_resolution()
+    wanted = wanted_tads(as_tads(tads, inputs.chromsizes), inputs, False, tads)
+    wanted = wanted[wanted["chrom"].isin(sampled_chromosomes(wanted, inputs.chromsizes, enough))]
+    criteria, pairs = Criteria(adjust, fdr, min_effect), list(combinations(range(len(inputs.maps)), 2))
+
+    def by_diffdomain(pair: tuple[int, int]) -> pd.Series:
+        sides, two = ["reference", "target"], replace(inputs, maps=[inputs.maps[index] for index in pair])
+        measures = diffdomain_measures(Experiment(two, sides, [], condition_design(sides)), wanted, size, 1)
+        return diffdomain.finish(measures, criteria)["called"]
+
+    if method is Method.diffdomain:
+        calls = parallel_map(by_diffdomain, pairs, threads)
+    else:
+        scores = score_features(inputs, {"tads": wanted}, size, threads)["tads"]
+        calls = parallel_map(lambda pair: differs(scores, pair, criteria), pairs, threads)
+    settings = {"method": method, "resolution": size, **asdict(criteria)}
+    return Distances(distance_table(inputs.names, calls), settings=settings, notes=notes)

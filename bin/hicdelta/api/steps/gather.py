@@ -1,0 +1,75 @@
+"""The scores as tables, for a heat map or a model of one's own."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.api.arguments import File, labels
+from hicdelta.api.score_sets import ScoreSources, open_scores
+from hicdelta.api.step import Result, step
+from hicdelta.differential.library_measures import background_table, copy_number_table
+from hicdelta.differential.scores import Scores, known_mean
+from hicdelta.differential.tad_calls import strengths
+from hicdelta.errors import InputError
+from hicdelta.io.results import write_result
+from hicdelta.results import Table
+from hicdelta.results.scores import BACKGROUND, COPY_NUMBER, SCORES
+
+DECLARED = SCORES | {"copy_number": COPY_NUMBER, "background": BACKGROUND}
+
+
+class ScoreTables(Result):
+    """A table for each kind of feature that was scored, and the libraries' copy_number and background."""
+
+    tables: dict[str, pd.DataFrame]
+
+    def write(self, outdir: File) -> None:
+        """Writes into the folders scores/ and replicates/ of `outdir`."""
+        for kind, table in self.tables.items():
+            write_result(DECLARED[kind], table, Path(outdir) / DECLARED[kind].at())
+
+
+@step
+def gather(scores: ScoreSources, *, condition: Iterable[object] | None = None) -> ScoreTables:
+    """Lays out each feature's score and counting variance in each sample.
+
+    Args:
+        scores: What `score` returned or wrote, for every shard.
+        condition: Each sample's condition, in order. Adds each condition's mean.
+    """
+    scored, conditions = open_scores(scores), labels(condition)
+    samples, kinds = scored.samples, dict(scored.scores)
+    if conditions and len(conditions) != len(samples):
+        raise InputError(f"{len(samples)} samples have {len(conditions)} conditions", "Give one a sample")
+    if "tads" in kinds:
+        kinds["tads"] = strengths(kinds["tads"])
+    tables = {
+        kind: _laid_out(kinds[kind], SCORES[kind], samples, conditions) for kind in SCORES if kind in kinds
+    }
+    if "copy_number" in kinds:
+        tables["copy_number"] = copy_number_table(kinds["copy_number"], samples)
+        tables["background"] = background_table(kinds["background"], samples)
+    return ScoreTables(tables=tables, settings=scored.settings)
+
+
+def _laid_out(scores: Scores, declared: Table, samples: list[str], conditions: list[str]) -> pd.DataFrame:
+    scores = scores.rows(scores.is_feature)
+    place = [column for column in declared.columns if not column.is_family and column.name != "reason"]
+    table = scores.features[[column.name for column in place]].astype(
+        {each.name: each.kind for each in place}
+    )
+    # A sample may be called start or end.
+    names = [f"{name}.score" if name in declared.names else name for name in samples]
+    means = {
+        f"{name}.mean": known_mean(scores.values[:, np.array(conditions) == name])
+        for name in dict.fromkeys(conditions)
+    }
+    numbers = [
+        pd.DataFrame(scores.values, columns=names),
+        pd.DataFrame(scores.variances, columns=samples).add_suffix(".variance"),
+        pd.DataFrame(means, table.index),
+    ]
+    reason = scores.features["reason"].where(np.isnan(scores.values).any(axis=1))
+    return pd.concat([table, *numbers, reason], axis=1)

@@ -1,0 +1,82 @@
+"""Average maps around TADs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
+from hicdelta.api.inputs import Map, open_inputs
+from hicdelta.api.intervals import TableSource, as_intervals, as_table, described
+from hicdelta.api.step import TableResult, step
+from hicdelta.association.groups import SPAN, chromosome_keys, tested_tads
+from hicdelta.association.pileup import PIXELS, pileup_groups, pileup_table, window_sums
+from hicdelta.contacts.genome import canonical
+from hicdelta.contacts.offsets import comparable
+from hicdelta.errors import InputError
+from hicdelta.io.results import write_result
+from hicdelta.parallel import thread_stream
+from hicdelta.results.differential import PILEUP
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Pileup(TableResult):
+    """A data frame with one row for each pixel of each group's average map."""
+
+    def write(self, output: File) -> None:
+        write_result(PILEUP, self, Path(output))
+
+    def draw(self) -> "Figure":
+        """Each group's log2 ratio of target to reference. The TAD is the middle third."""
+        from hicdelta.api.drawing import new_figure
+
+        groups = list(self.groupby("group", sort=False))
+        figure, panels = new_figure(columns=max(len(groups), 1), size=(2.2 * len(groups) + 1, 2.6))
+        for panel, (name, rows) in zip(panels, groups, strict=False):
+            image = panel.imshow(rows["log2_ratio"].to_numpy().reshape(PIXELS, -1), "RdBu_r", vmin=-1, vmax=1)
+            panel.set(title=f"{name} ({rows['tads'].iloc[0]:,})", xticks=[], yticks=[])
+        if groups:
+            figure.colorbar(image, label="log2 ratio")
+        return figure
+
+
+@step
+def pileup(
+    tads: TableSource,
+    reference: Map,
+    target: Map,
+    *,
+    svs: TableSource | None = None,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Pileup:
+    """Averages observed over expected around unchanged TADs, changed TADs and each subtype.
+
+    Args:
+        tads: Tested TADs, as `difftad` or `subtypes` gives them.
+        reference, target: Each condition's map, or a list of its replicates.
+        svs: Structural variants, which add a map for each type.
+    """
+    inputs = open_inputs([reference, target], chromosomes)
+    size = base_pairs(resolution) or inputs.tad_resolution()
+    tested = tested_tads(as_table(tads, [*SPAN, "called"]))
+    keys = chromosome_keys(tested)
+    if len(keys) and not keys.isin(map(canonical, inputs.chromsizes)).any():
+        raise InputError(
+            f"{described(tads)} has none of the maps' chromosomes", "Give the maps that were tested"
+        )
+    groups = pileup_groups(tested, None if svs is None else as_intervals(svs))
+    groups = groups[keys.isin(map(canonical, inputs.chromosomes))]
+
+    def pile(chrom: str) -> np.ndarray:
+        rows = keys.index[keys == canonical(chrom)]
+        members = groups.loc[rows].to_numpy()
+        maps = comparable([each.read(chrom, size) for each in inputs.maps])
+        return np.array([window_sums(each, tested.loc[rows], members) for each in maps])
+
+    with_tads = [chrom for chrom in inputs.chromosomes if (keys == canonical(chrom)).any()]
+    sums = sum(thread_stream(pile, with_tads, threads), np.zeros((2, groups.shape[1], 2, PIXELS, PIXELS)))
+    return Pileup(pileup_table(groups, sums), settings={"resolution": size})

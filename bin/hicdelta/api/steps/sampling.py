@@ -1,0 +1,76 @@
+"""Whether there are enough single cells."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Seed, Threads, Within, base_pairs
+from hicdelta.api.cells import Scools, open_two_types, single_cell_resolution, tads_by_chromosome
+from hicdelta.api.comparing import MinEffect
+from hicdelta.api.intervals import TableSource
+from hicdelta.api.step import TableResult, step
+from hicdelta.cells import sampling as study
+from hicdelta.cells.pools import assign_pools
+from hicdelta.differential import FDR, MIN_EFFECT, Adjustment, Method
+from hicdelta.differential.calls import Criteria
+from hicdelta.io.results import write_result
+from hicdelta.io.text import column_key
+from hicdelta.parallel import parallel_map
+from hicdelta.results.differential import SAMPLING
+
+
+class Sampling(TableResult):
+    """A data frame with one row for each draw of cells."""
+
+    def write(self, output: File) -> None:
+        write_result(SAMPLING, self, Path(output))
+
+
+@step
+def sampling(
+    maps: Scools,
+    cells: TableSource,
+    reference: str,
+    target: str,
+    tads: TableSource,
+    *,
+    repeats: Annotated[int, Within(1, 100)] = 3,
+    block: str = "",
+    method: Method = Method.counts,
+    adjust: Adjustment = Adjustment.bh,
+    fdr: Fdr = FDR,
+    min_effect: MinEffect = MIN_EFFECT,
+    resolution: Length | None = None,
+    chromosomes: Chromosomes = None,
+    seed: Seed = 0,
+    threads: Threads = 1,
+) -> Sampling:
+    """Calls changed TADs from some of the cells of two types, and compares with the calls from all.
+
+    Args:
+        cells: The table of cells, with their types.
+        repeats: Draws for each number of cells.
+        block: "none", not to block on the donors.
+    """
+    types = [str(reference), str(target)]
+    given = open_two_types(maps, cells, chromosomes, types)
+    size, criteria = (
+        base_pairs(resolution) or single_cell_resolution(given),
+        Criteria(adjust, fdr, min_effect),
+    )
+    table = given.table if "pool" in given.table else given.table.assign(pool=assign_pools(given.table, seed))
+    subsets = study.subsets(table, types, column_key(block), repeats, seed)
+    wanted = tads_by_chromosome(tads, given)
+
+    def measure(chrom: str) -> list:
+        counts = {cell: given.counts(cell, chrom, size) for cell in table["cell"]}
+        settings = (wanted[chrom], given.chromsizes[chrom], size, method)
+        return parallel_map(lambda subset: study.measure(counts, subset, *settings), subsets, threads)
+
+    parts = list(map(measure, wanted))
+    calls = [
+        study.called([part[index] for part in parts], subset, method, criteria)
+        for index, subset in enumerate(subsets)
+    ]
+    settings = {"method": method, "resolution": size, "repeats": repeats, "seed": seed, **asdict(criteria)}
+    return Sampling(study.agreement(subsets, calls), settings=settings)

@@ -1,0 +1,107 @@
+"""Finds where the copy number of one library steps up or down against another's.
+
+A step is a jump in the median log ratio between the windows on its two sides (screening and ranking,
+Niu and Zhang 2012). Folding moves near and far contacts opposite ways, or only one of them, so a jump counts
+where both make it. Copies that lie on another chromosome add no far contacts. They show within the bins
+themselves, and count where they go on for longer than a TAD can.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import ndimage
+
+from hicdelta.arrays import Bools, Floats, Ints
+from hicdelta.contacts.coverage import Coverage
+
+LEAST_STEP = np.log2(4 / 3)  # one copy in four; a step from two copies to three is 0.58
+LEAST_Z = 4
+WINDOW_BP = 1_000_000
+LEAST_WINDOW_BINS = 5
+LEAST_OWN_SHARE = 0.05  # of a library's contacts; with less, its main diagonal has been filtered out
+SD_PER_MEDIAN_GAP = 1.048  # of normal values, over the median gap between two of them
+MEDIAN_INEFFICIENCY = np.sqrt(np.pi / 2)
+
+
+def copy_number_steps(libraries: Sequence[Coverage], valid: Bools, resolution: int, longest_tad: int) -> Ints:
+    """The first bin after each step that any library has against the deepest. `longest_tad` is in bins."""
+    bins = np.flatnonzero(valid)
+    window = max(WINDOW_BP // resolution, LEAST_WINDOW_BINS)
+    if len(bins) < 2 * window:
+        return np.zeros(0, int)
+    deepest = max(libraries, key=lambda each: (each.total.sum(), each.own.sum()))
+    evidence = np.zeros(len(bins))
+    for each in libraries:
+        if each is not deepest:
+            evidence = np.maximum(evidence, _step_sizes(each, deepest, bins, window, 2 * longest_tad))
+    # Libraries that share a step may place it a bin apart.
+    is_peak = evidence == ndimage.maximum_filter1d(evidence, window // 2 * 2 + 1)
+    return bins[is_peak & (evidence > 0)]
+
+
+def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, long_window: int) -> Floats:
+    """The size of the step before each of `bins`, and 0 where there is none."""
+    near = _log_ratio((library.own + library.near)[bins], (other.own + other.near)[bins])
+    far = _log_ratio(library.far[bins], other.far[bins])
+    own = _log_ratio(library.own[bins], other.own[bins])
+    near_jump, far_jump = _jumps(near, window), _jumps(far, window)
+
+    both = _least_agreeing(near_jump, far_jump)
+    mean_noise = np.hypot(_noise(near, window), _noise(far, window)) / 2
+    found = (both >= LEAST_STEP) & (abs(near_jump + far_jump) / 2 >= LEAST_Z * mean_noise)
+    tracks = np.array([own, far])  # near contacts cross a step, so they blur it
+    sizes = _located(found, np.sign(near_jump), (near + far) / 2, tracks, window)
+
+    if all(each.own.sum() >= LEAST_OWN_SHARE * each.total.sum() for each in (library, other)):
+        own_jump = _jumps(own, window)
+        lasting = _least_agreeing(own_jump, _jumps(own, long_window))
+        found = (lasting >= LEAST_STEP) & (abs(own_jump) >= LEAST_Z * _noise(own, window))
+        sizes = np.maximum(sizes, _located(found, np.sign(own_jump), own, tracks, window))
+    return sizes
+
+
+def _log_ratio(counts: Floats, others: Floats) -> Floats:
+    """Drawn to 0 where `counts` are too few to tell, so that a shallow library shows no steps."""
+    return np.log2((counts + 1) / (others * counts.sum() / max(others.sum(), 1) + 1))
+
+
+def _least_agreeing(first: Floats, second: Floats) -> Floats:
+    return np.where(first * second > 0, np.minimum(abs(first), abs(second)), 0)
+
+
+def _jumps(values: Floats, window: int) -> Floats:
+    """The median of the window that starts at each place, less that of the window before it."""
+    half = window // 2
+    medians = ndimage.median_filter(np.pad(values, 2 * half + 1, "symmetric"), 2 * half + 1)
+    centres = np.arange(len(values)) + 2 * half + 1
+    return medians[centres + half] - medians[centres - half - 1]
+
+
+def _noise(values: Floats, window: int) -> float:
+    """The standard error of a jump, from how much neighbouring bins differ."""
+    spread = SD_PER_MEDIAN_GAP * np.median(abs(np.diff(values)))
+    return spread * MEDIAN_INEFFICIENCY * np.sqrt(2 / window)
+
+
+def _located(found: Bools, signs: Floats, values: Floats, tracks: Floats, window: int) -> Floats:
+    """The jump of `values` at each step. Medians jump alike all around a step, and means most at the step.
+
+    A bin's bias moves all `tracks` together, and otherwise than a step does. Fisher's discriminant weighs
+    them so that it cancels.
+    """
+    jumps, track_jumps = _mean_jumps(values, window), np.array([_mean_jumps(each, window) for each in tracks])
+    precision = np.linalg.pinv(np.cov(np.diff(tracks)), hermitian=True)
+    sizes = np.zeros(len(values))
+    for sign in (-1, 1):
+        runs, _ = ndimage.label(found & (signs == sign))
+        for (run,) in ndimage.find_objects(runs):
+            around = slice(max(run.start - window // 2, 1), run.stop + window // 2)
+            weights = precision @ track_jumps[:, run].mean(axis=1)
+            sizes[around.start + np.argmax(weights @ track_jumps[:, around])] = abs(jumps[run]).max()
+    return sizes
+
+
+def _mean_jumps(values: Floats, window: int) -> Floats:
+    sums = np.cumsum(np.pad(values, (window + 1, window), "symmetric"))
+    places = np.arange(len(values)) + window
+    return (sums[places + window] - 2 * sums[places] + sums[places - window]) / window

@@ -1,0 +1,75 @@
+"""What one library's contacts add up to, for each bin and at each distance. Offsets start from these sums."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from hicdelta.arrays import Floats
+from hicdelta.contacts.matrix import rows_of, within_distances
+
+BEYOND_TADS = 1_500_000  # nine TADs in ten are shorter (Dixon et al. 2012)
+BEYOND_FOLDING = 10_000_000  # further apart, contacts are few enough to show the floor of random ligation
+DISTANCE_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """One library on one chromosome. `own`, `near` and `far` hold each bin's contacts."""
+
+    own: Floats  # within the bin
+    near: Floats  # with other bins, up to the reach of TADs
+    far: Floats  # beyond that
+    by_distance: Floats  # the contacts on each diagonal
+    floor: float  # a pixel's random contacts are at most floor · total[i] · total[j]; NaN if unknown
+
+    @property
+    def total(self) -> Floats:
+        """Each bin's contacts with other bins."""
+        return self.near + self.far
+
+    @property
+    def background(self) -> float:
+        """The share of the contacts between bins that the floor accounts for."""
+        total = self.total
+        return self.floor * (total.sum() ** 2 - total @ total) / max(total.sum(), 1e-300)
+
+
+def coverage(counts: sparse.csr_array, resolution: int) -> Coverage:
+    """Sums the upper triangle `counts`."""
+    n_bins = counts.shape[0]
+    reach = max(min(BEYOND_TADS // resolution, n_bins // 4), 2)
+    own = counts.diagonal().astype(float)
+    total = _per_bin(counts) - 2 * own
+    near = _per_bin(within_distances(counts, 1, reach + 1))
+    by_distance = np.bincount(counts.indices - rows_of(counts), counts.data, n_bins).astype(float)
+    return Coverage(
+        own, near, (total - near).clip(min=0), by_distance, _floor(total, by_distance, resolution)
+    )
+
+
+def coverage_products(total: Floats) -> Floats:
+    """The sum of total[i] · total[i + d] for each distance d: how random ligation spreads over diagonals."""
+    spectrum = np.fft.rfft(total, 1 << (2 * len(total)).bit_length())
+    products = np.fft.irfft(abs(spectrum) ** 2)[: len(total)]
+    return np.where(products > 1e-9 * products[0], products, 0)
+
+
+def _per_bin(counts: sparse.csr_array) -> Floats:
+    ones = np.ones(counts.shape[0])
+    return counts @ ones + counts.T @ ones
+
+
+def _floor(total: Floats, by_distance: Floats, resolution: int) -> float:
+    """Random ligation joins bins in proportion to their coverage, at any distance.
+
+    So it cannot exceed the level of the emptiest distances. That need not be the farthest, as ends can meet.
+    """
+    first = max(BEYOND_FOLDING // resolution, 1)
+    products = coverage_products(total)[first:]
+    if not products.any():
+        return np.nan
+    before = np.cumsum(products) - products
+    classes = np.minimum(DISTANCE_CLASSES * before // products.sum(), DISTANCE_CLASSES - 1).astype(int)
+    contacts, expected = np.bincount(classes, by_distance[first:]), np.bincount(classes, products)
+    return float(np.min(contacts[expected > 0] / expected[expected > 0]))

@@ -1,0 +1,189 @@
+"""What each library would count near the diagonal if it were folded like the pool of all libraries.
+
+    expected[i, j] = pool[i, j] · bias[i] · bias[j] · decay[j − i] · level[stretch of one copy number]
+
+Offsets come from the maps alone, never from a list of features. Scores, pile-ups and figures all use them.
+docs/differential.md has the reasons for each part.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+from scipy import ndimage, sparse
+
+from hicdelta.arrays import Bools, Floats, Ints
+from hicdelta.contacts.copy_number import copy_number_steps
+from hicdelta.contacts.coverage import Coverage, coverage
+from hicdelta.contacts.matrix import Contacts, band, partners
+
+LONGEST_TAD_BP = 3_000_000
+LONGEST_TAD_BINS = (20, 600)  # whatever the bin size
+LEAST_COVERAGE = 0.1  # of the usual; a bin with less is masked
+PRIOR_CONTACTS = 5  # draws a ratio of few contacts towards 1
+SMOOTHING_BINS = 5
+
+
+class BandStore(Protocol):
+    """Keeps the libraries' bands between the two passes. A list will do; a file keeps memory flat."""
+
+    def append(self, band: np.ndarray, /) -> None: ...
+
+    def __getitem__(self, index: int, /) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class LibraryBands:
+    """One library, as bands: [i, d] is pixel (i, i + d). Pixels that are left out hold 0 in all three."""
+
+    counts: Floats
+    background: Floats | None  # its random contacts beyond those of the cleanest library, if any
+    expected: Floats  # of the counts less the background
+
+
+@dataclass(frozen=True)
+class Offsets:
+    """All libraries on one chromosome."""
+
+    coverages: Sequence[Coverage]
+    valid: Bools  # the bins that the pool covers
+    steps: Ints  # the first bin after each step in copy number
+    biases: Floats  # libraries × bins; 0 for a bin that the library lacks
+    floors: Floats  # a library's background in pixel (i, j) is floor · total[i] · total[j]
+    usable: Bools  # a band: off the main diagonal, between valid bins, and across no step
+    pool: Floats  # a band of the summed counts, with 0 where it is not usable
+    across_steps: Floats | None  # the summed counts that the steps leave out, if there are any
+    bands: BandStore
+
+    def library(self, index: int) -> LibraryBands:
+        width = self.pool.shape[1]
+        bias = self.biases[index].astype(np.float32)
+        kept = self.usable & _products(bias > 0, width)
+        counts = np.multiply(self.bands[index], kept, dtype=np.float32)
+        signal, background = counts, None
+        if self.floors[index]:
+            visibility = self.coverages[index].total * np.sqrt(self.floors[index])
+            background = _products(visibility.astype(np.float32), width) * kept
+            signal = counts - background
+        by_distance = signal.sum(axis=0, dtype=float)
+        expected = _with_sums(self.pool * _products(bias, width), by_distance)
+        if len(self.steps):
+            # Two copies double the contacts within a stretch, where a doubled bias would quadruple them.
+            firsts = np.append(0, self.steps)
+            found, due = (
+                np.add.reduceat(each.sum(axis=1, dtype=float), firsts) for each in (signal, expected)
+            )
+            levels = (found.clip(min=0) + PRIOR_CONTACTS) / (due + PRIOR_CONTACTS)
+            expected *= np.repeat(levels, np.diff(firsts, append=len(bias))).astype(np.float32)[:, None]
+            expected = _with_sums(expected, by_distance)
+        return LibraryBands(counts, background, expected)
+
+    def unfolded(self) -> LibraryBands:
+        """The pool, beside what its coverage and its distance decay alone would give."""
+        total = np.sum([each.total for each in self.coverages], axis=0).astype(np.float32)
+        expected = _products(total, self.pool.shape[1]) * self.usable
+        return LibraryBands(self.pool, None, _with_sums(expected, self.pool.sum(axis=0, dtype=float)))
+
+
+def longest_tad(resolution: int) -> int:
+    """In bins."""
+    return int(np.clip(LONGEST_TAD_BP // resolution, *LONGEST_TAD_BINS))
+
+
+def fit_offsets(
+    libraries: Iterable[sparse.csr_array], resolution: int, width: int, bands: BandStore
+) -> Offsets:
+    """Takes each library's upper triangle in turn, and keeps its first `width` diagonals in `bands`."""
+    coverages, pool = [], np.zeros((), np.float32)
+    for counts in libraries:
+        coverages.append(coverage(counts, resolution))
+        near = band(counts, width, counts.dtype)
+        bands.append(near.astype(np.min_scalar_type(near.max())) if near.dtype.kind == "i" else near)
+        pool = np.add(pool, near, dtype=np.float32)
+    valid = covered_bins(coverages)
+    steps = copy_number_steps(coverages, valid, resolution, longest_tad(resolution))
+    segments = segment_numbers(steps, valid)
+    usable = (segments[:, None] == partners(segments, width, -1)) & (segments[:, None] >= 0)
+    usable[:, 0] = False  # self-ligations and dangling ends fill the main diagonal
+    biases, floors = relative_biases(coverages, valid), excess_floors(coverages)
+    across_steps = pool * (_products(valid, width) & ~usable) if len(steps) else None
+    return Offsets(coverages, valid, steps, biases, floors, usable, pool * usable, across_steps, bands)
+
+
+def covered_bins(coverages: Sequence[Coverage]) -> Bools:
+    total = np.sum([each.total for each in coverages], axis=0)
+    return total > LEAST_COVERAGE * np.median(total[total > 0]) if total.any() else total > 0
+
+
+def segment_numbers(steps: Ints, valid: Bools) -> Ints:
+    """Each bin's stretch of one copy number. It is −1 if masked, or beside a step, which may lie in it."""
+    segments = np.searchsorted(steps, np.arange(len(valid)), "right").astype(np.int32)
+    segments[np.concatenate([steps - 1, steps])] = -1
+    return np.where(valid, segments, -1)
+
+
+def relative_biases(coverages: Sequence[Coverage], valid: Bools) -> Floats:
+    """Each library's bias against the pool, as libraries × bins.
+
+    A bias multiplies a bin's near and far contacts alike, and a change of folding does not. So of a stretch's
+    two ratios, only what both show is a bias. A single bin that departs from its stretch is biased.
+    """
+    biases = np.zeros((len(coverages), len(valid)))
+    if not valid.any():
+        return biases
+    near, far = (np.array([getattr(each, part)[valid] for each in coverages]) for part in ("near", "far"))
+    total = _log_ratios(near + far)
+    smooth_near, smooth_far, smooth_total = (
+        ndimage.median_filter(logs, (1, SMOOTHING_BINS), mode="nearest")
+        for logs in (_log_ratios(near), _log_ratios(far), total)
+    )
+    shared = np.median([smooth_near, smooth_far, np.zeros_like(total)], axis=0)
+    is_present = total > np.log(LEAST_COVERAGE)
+    biases[:, valid] = np.exp(shared + total - smooth_total) * is_present
+    return biases
+
+
+def excess_floors(coverages: Sequence[Coverage]) -> Floats:
+    """The part of each library's floor that goes beyond the cleanest library's share of background."""
+    shares = np.array([each.background for each in coverages])
+    if not (shares > 0).any():
+        return np.zeros(len(coverages))
+    floors = np.array([each.floor for each in coverages])
+    return np.where(shares > 0, floors * (1 - np.nanmin(shares) / np.maximum(shares, 1e-300)), 0)
+
+
+def comparable(maps: Sequence[Contacts]) -> list[Contacts]:
+    """The maps with weights that differ only by their biases, so that their ratio shows what scores measure.
+
+    Balancing each map alone would take back most of what a TAD gained, and show a loss all around it.
+    """
+    valid = np.all([each.valid for each in maps], axis=0)
+    coverages = [in_contacts(coverage(each.counts, each.resolution), each.counts) for each in maps]
+    biases = relative_biases(coverages, valid)
+    logs = np.log(np.where(biases > 0, biases, np.nan))
+    common = np.mean([np.log(each.weights) for each in maps] + logs, axis=0)
+    return [replace(each, weights=np.exp(common - own)) for each, own in zip(maps, logs, strict=True)]
+
+
+def in_contacts(sums: Coverage, counts: sparse.csr_array) -> Coverage:
+    """The sums in units of one contact, which is far less than 1 in a map that is normalised to sum to 1."""
+    contact = counts.data.min(initial=1, where=counts.data > 0)
+    return replace(sums, own=sums.own / contact, near=sums.near / contact, far=sums.far / contact)
+
+
+def _log_ratios(contacts: Floats) -> Floats:
+    """Each library's contacts in each bin over its usual share of the pool's."""
+    expected = np.outer(contacts.sum(axis=1), contacts.sum(axis=0)) / max(contacts.sum(), 1)
+    return np.log((contacts + PRIOR_CONTACTS) / (expected + PRIOR_CONTACTS))
+
+
+def _products(per_bin: np.ndarray, width: int) -> np.ndarray:
+    return per_bin[:, None] * partners(per_bin, width, 0)
+
+
+def _with_sums(values: Floats, by_distance: Floats) -> Floats:
+    """Scales each diagonal, in place."""
+    sums = values.sum(axis=0, dtype=float)
+    values *= (by_distance.clip(min=0) / np.where(sums > 0, sums, np.inf)).astype(np.float32)
+    return values

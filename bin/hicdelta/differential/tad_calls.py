@@ -1,0 +1,74 @@
+"""Which TADs changed, in strength or in pattern."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from hicdelta.differential.calls import Criteria, directions, largest_of, pick, with_calls
+from hicdelta.differential.design import Design
+from hicdelta.differential.features import CUTS
+from hicdelta.differential.model import Estimates, fit, simes
+from hicdelta.differential.regions import change_in, region_names
+from hicdelta.differential.scores import Scores
+
+TESTS = 2  # strength and pattern
+
+
+def compare_tads(scores: Scores, design: Design, criteria: Criteria) -> pd.DataFrame:
+    """A row for each TAD that `score_tads` scored. With several contrasts, no change has a sign."""
+    least, contrasts = criteria.min_effect, len(design.contrasts)
+    strength, left, right, own, cuts = (
+        _fit_part(scores, part, design) for part in ("strength", "left", "right", "own", "cut")
+    )
+    strength_p = simes(_on_both_sides(strength, left, right).pvalues(least, strength.drift(least)))
+    largest = largest_of(abs(strength.effect))
+    change, error, df = (pick(values, largest) for values in (strength.effect, strength.error, strength.df))
+
+    cut_p = cuts.pvalues(least, cuts.drift(least)).reshape(-1, CUTS * contrasts)
+    pattern = pick(abs(cuts.effect).reshape(cut_p.shape), largest_of(-cut_p))
+    table = strengths(scores).features.assign(
+        effect=np.fmax(abs(change), pattern),
+        strength=change if contrasts == 1 else np.nan,
+        pattern=pattern,
+        standard_error=error,
+        df=df,
+        strength_p=strength_p,
+        own_p=simes(own.pvalues(least)),
+        pvalue=simes(np.column_stack([strength_p, simes(cut_p)])),
+        method="counts",
+    )
+    table = with_calls(table, criteria)
+
+    called = table["called"].fillna(False).astype(bool)
+    cutoff = table["pvalue"][called].max() if called.any() else 0
+    cutoff = max(cutoff, criteria.fdr / max(table["pvalue"].count(), 1))
+    return table.assign(
+        bins=table["bins"].astype("Int64").where(table["effect"].notna()),
+        direction=directions(table["strength"], called & (table["strength_p"] <= cutoff)),
+        threshold=least
+        - table["standard_error"] * special.stdtrit(table["df"].to_numpy(float), cutoff / TESTS),
+        change_in=change_in(table, table["own_p"] <= cutoff),
+        region=region_names(table),
+    ).drop(columns=["part", "df", "strength_p", "own_p"])
+
+
+def strengths(scores: Scores) -> Scores:
+    """Of a TAD's scores, the one that stands for it."""
+    return scores.rows(scores.features["part"] == "strength")
+
+
+def _fit_part(scores: Scores, part: str, design: Design) -> Estimates:
+    rows = scores.rows(scores.features["part"] == part)
+    return fit(rows.values, rows.variances, design)
+
+
+def _on_both_sides(whole: Estimates, left: Estimates, right: Estimates) -> Estimates:
+    """A change of strength counts only as far as half of it shows at each boundary.
+
+    One changed boundary, or a neighbour that switches compartment, moves the contacts on one side alone.
+    """
+    sign = np.sign(whole.effect)
+    weaker_side = np.fmin(sign * left.effect, sign * right.effect).clip(min=0)
+    return replace(whole, effect=sign * np.fmin(abs(whole.effect), 2 * weaker_side))

@@ -1,0 +1,34 @@
+include { repeated } from '../shell'
+
+process COMPARE {
+    tag "${meta.id}"
+    label 'process_single'
+    conda "${moduleDir}/../../containers/environment.yml"
+    container 'hicdelta-core:0.1.0'
+
+    input:
+    tuple val(meta), val(references), val(targets), val(conditions), path(scores, stageAs: 'parts/*')
+    val step
+
+    output:
+    tuple val(meta), path("${meta.id}/*.tsv"), emit: tables
+    path '{versions.yml,settings.jsonl}', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    def args = task.ext.args ?: (step instanceof Map ? step.args : '')
+    def samples = "${repeated('--reference', references)} ${repeated('--target', targets)} ${repeated('--condition', conditions)}"
+    """
+    hicdelta-compare ${scores} ${samples} ${repeated('--block', meta.blocks)} ${args} --outdir ${meta.id}
+    echo "'${task.process}': {hicdelta: '\$(hicdelta-compare --version)'}" > versions.yml
+    """
+
+    stub:
+    """
+    mkdir ${meta.id}
+    touch ${meta.id}/tads.tsv ${meta.id}/boundaries.tsv ${meta.id}/compartments.tsv ${meta.id}/genome.tsv
+    echo "'${task.process}': {hicdelta: '\$(hicdelta-compare --version)'}" > versions.yml
+    """
+}
