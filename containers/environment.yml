@@ -30,14 +30,15 @@ dependencies:
       - interface-meta==2.0.1
       - jinja2==3.1.6
       - kiwisolver==1.5.1
+      - llvmlite==0.50.0
       - markdown-it-py==4.4.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - mdurl==0.1.2
       - multiprocess==0.70.19
       - narwhals==2.31.0
-      - numpy==2.4.6 ; python_full_version < '3.12'
-      - numpy==2.6.0 ; python_full_version >= '3.12'
+      - numba==0.68.1
+      - numpy==2.4.6
       - packaging==26.4
       - pandas==3.1.2
       - patsy==1.0.3

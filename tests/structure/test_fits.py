@@ -30,7 +30,7 @@ def library(truth, coverage, rng, exponent=1.5, bias=None):
 
 
 def test_the_likelihood_and_its_gradient_equal_the_plain_formula(rng, monkeypatch):
-    monkeypatch.setattr(kernel, "BLOCK_PAIRS", 100)
+    monkeypatch.setattr(kernel, "ROWS_AT_ONCE", 16)
     n = 70
     points, log_bias, exposure = simulate.random_walk(n, rng), rng.normal(0, 0.3, n), rng.random((n, 2))
     counts = library(points, 0.4, rng)

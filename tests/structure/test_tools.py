@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import pdist
 
+from hicdelta import api
 from hicdelta.errors import InputError
 from hicdelta.io.imaging import read_traces
 from hicdelta.io.models import read_points
@@ -55,6 +56,17 @@ def test_models_have_scores_and_the_rest_have_reasons(results):
         good["heldout_score"] > 0.3 and good["replicate_score"] > 0.3 and good["replicate_correlation"] > 0.95
     )
     assert scores["reason"].notna().tolist() == scores["heldout_score"].isna().tolist() == [False, True, True]
+
+
+def test_small_scaffolds_get_a_model_only_when_named(save_map, tmp_path):
+    rng = np.random.default_rng(0)
+    small = simulate.draw_counts(simulate.mean_counts(TRUTH[:9], 0.95), rng)
+    large = simulate.draw_counts(simulate.mean_counts(simulate.tad_like(100, rng), 0.9), rng)
+    path = save_map(tmp_path / "draft.cool", {"large": large} | {f"scaffold{k}": small for k in range(110)})
+    found = api.reconstruct(path, resamples=0)
+    assert list(found.models) == ["large"]
+    assert found.scores["reason"].str.contains("small scaffolds").sum() == 110
+    assert list(api.reconstruct(path, resamples=0, chromosomes="scaffold7").models) == ["scaffold7"]
 
 
 def test_mmcif_holds_the_table(results):

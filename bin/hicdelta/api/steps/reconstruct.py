@@ -27,6 +27,7 @@ from hicdelta.compartments.tracks import mean_signal
 from hicdelta.contacts.genome import Chromsizes, chromosome_rng, parse_region
 from hicdelta.contacts.matrix import bin_count
 from hicdelta.contacts.resolution import for_structure, in_units
+from hicdelta.contacts.sequences import MAX_KARYOTYPE
 from hicdelta.errors import InputError, NotComputable
 from hicdelta.io.models import file_stem, write_models
 from hicdelta.parallel import parallel_map
@@ -37,6 +38,9 @@ from hicdelta.structure.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+MOST_SCAFFOLDS = 50
+SMALL_SCAFFOLD = 0.1  # of the longest
 
 
 class Reconstruction(Result, tuple[pd.DataFrame, pd.DataFrame]):
@@ -115,9 +119,12 @@ def reconstruct(
     size, windows = _windows(inputs, region, base_pairs(resolution))
     tracks = [_bias_track(source, inputs.chromsizes) for source in covariates]
     across = threads if len(windows) >= 2 * threads else 1  # few chromosomes share out their fits instead
+    wanted = windows.keys() if region or with_commas(chromosomes) else _worth_a_model(inputs.chromsizes)
 
     def modelled(chrom: str) -> tuple[Model | None, dict[str, object]]:
         row: dict[str, object] = {"condition": condition, "chrom": chrom, "bins": 0, "method": method}
+        if chrom not in wanted:
+            return None, row | {"reason": "one of many small scaffolds: name it with --chromosomes"}
         edges = np.arange(windows[chrom].stop + 1) * size
         fitter = reconstruction.Fitter(method, exponent, weighted, markov, _log_means(tracks, chrom, edges))
         counts = (each.counts(chrom, size) for each in inputs.maps)
@@ -146,6 +153,14 @@ def reconstruct(
         stem=file_stem(condition) if shard == "1/1" else file_stem(condition, shard.split("/")[0]),
         settings=used,
     )
+
+
+def _worth_a_model(chromsizes: Chromsizes) -> set[str]:
+    """Every chromosome. Of an assembly in more pieces than any karyotype has, only the longest."""
+    if len(chromsizes) <= MAX_KARYOTYPE:
+        return set(chromsizes)
+    longest = sorted(chromsizes, key=lambda name: -chromsizes[name])[:MOST_SCAFFOLDS]
+    return {name for name in longest if chromsizes[name] >= SMALL_SCAFFOLD * chromsizes[longest[0]]}
 
 
 def _file(name: str, chrom: str) -> str:
