@@ -22,7 +22,10 @@ from benchmarks.simulated_cells import simulated_cells, write_study
 from hicdelta.cells import pairs, sampling
 from hicdelta.cells.pools import assign_pools
 from hicdelta.contacts.matrix import Contacts, band
-from hicdelta.differential.calls import call
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import condition_design
+from hicdelta.differential.scores import Scores
+from hicdelta.differential.tad_calls import compare_tads
 from hicdelta.io.cells import open_cells
 from hicdelta.io.maps import open_map
 from hicdelta.io.maps.write import write_map
@@ -88,9 +91,9 @@ def halves(card: Scorecard) -> None:
             )
             for kind, pool in (("pools", assign_pools(split, 0)), ("merged", split["cell_type"])):
                 (subset,) = sampling.subsets(split.assign(pool=pool), TYPES, "", 0, 0)
-                found[kind].append(
-                    call(sampling.measure(counts, subset, tads, cells.chromsizes["chr1"], size, "counts"))
-                )
+                scores = sampling.measure(counts, subset, tads, cells.chromsizes["chr1"], size, "counts")
+                design = condition_design(subset.conditions, subset.blocks)
+                found[kind].append(compare_tads(Scores.from_frame(scores), design, Criteria(min_effect=0)))
             drawn = pairs.draw(split, TYPES, 30, 1, 0)
             found["pairs"].append(
                 pairs.measure([counts[each] for each in drawn.cells], drawn, tads, size, rng)[0]

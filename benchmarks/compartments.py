@@ -4,20 +4,25 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from benchmarks import confounders
 from benchmarks.harness import Scorecard, measure, peer_python, real, tool
+from benchmarks.planted_changes import dealt
 from hicdelta.compartments import MIN_SCORE_CHANGE
-from hicdelta.compartments.differential import compare_chromosome, with_calls
+from hicdelta.compartments.differential import compare_compartments, score_compartments
 from hicdelta.compartments.seqmm import PAPER_BAND, Type1
 from hicdelta.compartments.tables import chromosome_results, genome_tables
 from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.matrix import Contacts, thin
-from hicdelta.differential.design import Design
+from hicdelta.differential.calls import Criteria
+from hicdelta.differential.design import condition_design
 from hicdelta.io.maps import open_map
 from hicdelta.io.results import read_table
 from hicdelta.simulate.chromosome import random_chromosome
@@ -39,6 +44,7 @@ def score(card: Scorecard) -> None:
     _strength(card)
     _null_splits(card)
     _real_libraries(card)
+    _confounders(card)
     _planted_switches(card)
 
 
@@ -50,10 +56,15 @@ def library(counts: sparse.csr_array, like: Contacts) -> Contacts:
     return replace(like, counts=counts, weights=balancing_weights(counts))
 
 
-def _compare(reference: Sequence[Contacts], target: Sequence[Contacts]) -> pd.DataFrame:
-    design = Design([0] * len(reference) + [1] * len(target))
-    table = with_calls(
-        compare_chromosome([*reference, *target], design, True, None), "bh", 0.05, MIN_SCORE_CHANGE
+def _compare(
+    reference: Sequence[Contacts], target: Sequence[Contacts], least: float = MIN_SCORE_CHANGE
+) -> pd.DataFrame:
+    libraries, edges = [*reference, *target], reference[0].edges
+    bins = pd.DataFrame({"chrom": reference[0].chrom, "start": edges[:-1], "end": edges[1:]})
+    scores, _ = score_compartments(bins, libraries.copy, len(libraries), True, None)
+    is_target = np.arange(len(libraries)) >= len(reference)
+    table = compare_compartments(
+        scores, condition_design(list(is_target)), is_target, Criteria(min_effect=least)
     )
     return table.dropna(subset="pvalue")
 
@@ -94,7 +105,9 @@ def _strength(card: Scorecard) -> None:
 
 
 def _null_splits(card: Scorecard) -> None:
-    card.section(f"Differential compartments, {RUNS} null splits of GM12878 chr22: share of p < 0.05")
+    card.section(
+        f"Differential compartments, {RUNS} null splits of GM12878 chr22, with no least effect: p < 0.05"
+    )
     source, rng = _read("gm12878/primary"), np.random.default_rng(0)
     for divisor in (1, 30):
         for label, parts in SPLITS.items():
@@ -105,7 +118,7 @@ def _null_splits(card: Scorecard) -> None:
                     counts = thin(left, part / sum(parts[index:]), rng)
                     left = left - counts
                     libraries.append(library(counts, source))
-                tables.append(_compare(libraries[: len(parts) // 2], libraries[len(parts) // 2 :]))
+                tables.append(_compare(libraries[: len(parts) // 2], libraries[len(parts) // 2 :], least=0))
             table = pd.concat(tables)
             share, calls = (table["pvalue"] < 0.05).mean(), table["called"].sum()
             card.check(f"{label}, depth 1/{divisor}", share, at_most=0.07, beside=f"{calls} bins called")
@@ -134,8 +147,21 @@ def _real_libraries(card: Scorecard) -> None:
         _compare(*([_read(f"pig/stage{s}_rep{k}", chrom, 500_000) for k in (1, 2, 3)] for s in (1, 2)))
         for chrom in ("17", "18")
     )
-    small = f"padj < 0.05 at any effect: {(pig['padj'] < 0.05).mean():.2f}"
-    card.show("pig muscle, two stages of three animals", pig["called"].mean(), small)
+    card.show("pig muscle, two stages of three animals", pig["called"].mean())
+
+
+def _confounders(card: Scorecard) -> None:
+    card.section("GM12878 chr22 dealt to 2 × 2, with a confounder in the targets: share of bins called")
+    source, rng = _read("gm12878/primary"), np.random.default_rng(0)
+    cases = {"30% of random ligation": partial(confounders.with_random_ligation, share=0.3)}
+    for megabases, factor, elsewhere in product((2, 8), (0.5, 2), (False, True)):
+        label = f"{megabases} Mb × {factor}{', on another chromosome' * elsewhere}"
+        place = {"first": 330, "stop": 330 + 10 * megabases}
+        if factor > 1 or not elsewhere:
+            cases[label] = partial(confounders.with_copies, **place, factor=factor, elsewhere=elsewhere)
+    for label, alter in cases.items():
+        table = _compare(*dealt(source, rng, alter=alter)[:2])
+        card.check(label, table["called"].mean(), at_most=0.01, beside=f"{table['called'].sum()} bins")
 
 
 def _planted_switches(card: Scorecard) -> None:

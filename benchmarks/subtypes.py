@@ -82,7 +82,7 @@ def _replicates(card: Scorecard) -> None:
         maps = [open_map(real(f"{name}.cool")).read("chr22", size) for name in names]
         pool = pooled(maps, holds_counts=True)
         rows = consensus_tads(pool, 2) * size
-        matched = [spans * size for spans in matched_tads(pool, maps)]
+        matched = [spans * size for spans in matched_tads(pool, maps.copy)]
         apart = [call_domains(each, Settings()).tads[["start", "end"]].to_numpy() for each in maps]
         shares = [np.mean(np.array(row_subtypes(rows, *lists)) != STABLE) for lists in (matched, apart)]
         card.show(label, shares[0], f"from lists called apart: {shares[1]:.3f}")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import ndimage, sparse
 
 from benchmarks.harness import PEERS, peer_python
+from hicdelta import api
 from hicdelta.contacts.matrix import band
 from hicdelta.io.results import read_table
 from hicdelta.replicates.agreement import agreement
@@ -70,3 +71,12 @@ def test_without_replicates_there_is_a_reason_and_no_verdict():
     table = verdicts("ab", "ab")
     assert table["verdict"].isna().all()
     assert set(table["reason"]) == {"no replicate"}
+
+
+def test_a_real_library_with_uneven_coverage_is_not_accused(data):
+    names = [f"stage{stage}_rep{k}" for stage in (1, 2) for k in (1, 2, 3)]
+    found = api.scc([data / f"pig/{name}.cool" for name in names], condition=[name[:6] for name in names])
+    pair = found.query("sample1 == 'stage1_rep1' and sample2 == 'stage1_rep2'").iloc[0]
+    assert pair["scc"] < 0.8 < 0.9 < pair["balanced_scc"]
+    assert found.agreement["scc_own"].min() > 0.9
+    assert (found.agreement["verdict"] == "agrees").all()

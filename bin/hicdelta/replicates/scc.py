@@ -62,7 +62,9 @@ def overall_scc(by_chromosome: Sequence[tuple[Floats, Floats]]) -> Floats:
         return np.nansum(scc * weights, axis=0) / weights.sum(axis=0)
 
 
-def pair_table(names: Sequence[str], scc: Floats) -> pd.DataFrame:
-    rows = [(names[a], names[b], scc[a, b]) for a, b in combinations(range(len(names)), 2)]
-    table = pd.DataFrame(rows, columns=["sample1", "sample2", "scc"])
-    return table.assign(reason=np.where(table["scc"].isna(), "too few contacts", None))  # type: ignore[call-overload]
+def pair_table(names: Sequence[str], **measures: Floats) -> pd.DataFrame:
+    """A row for each pair of names, and a column for each of `measures`, which are squares."""
+    pairs = np.triu_indices(len(names), 1)
+    table = pd.DataFrame(list(combinations(names, 2)), columns=["sample1", "sample2"])
+    table = table.assign(**{name: square[pairs] for name, square in measures.items()})
+    return table.assign(reason=pd.Series("too few contacts", table.index).where(table.isna().any(axis=1)))

@@ -48,6 +48,9 @@ PCA = Table(
         Column("reason", str, "Why a component is NA: two need three samples"),
     ],
 )
+_BALANCED = Column(
+    "balanced_scc", float, "The same of the balanced maps, which uneven coverage cannot lower", optional=True
+)
 SCC = Table(
     "replicates/scc.tsv",
     "The stratum-adjusted correlation of each pair of maps",
@@ -55,12 +58,13 @@ SCC = Table(
         *PAIR,
         Column("scc", float, "Over the strata of all chromosomes, so a small contig counts for little"),
         REASON,
+        _BALANCED,
     ],
 )
 SCC_BY_CHROMOSOME = Table(
     "replicates/scc_by_chromosome.tsv",
     "The same for each chromosome",
-    [*PAIR, CHROM, Column("scc", float, "The stratum-adjusted correlation, from −1 to 1"), REASON],
+    [*PAIR, CHROM, Column("scc", float, "The stratum-adjusted correlation, from −1 to 1"), REASON, _BALANCED],
 )
 AGREEMENT = Table(
     "replicates/agreement.tsv",
@@ -68,8 +72,8 @@ AGREEMENT = Table(
     [
         SAMPLE,
         Column("condition", str, "Its condition"),
-        Column("scc_own", float, "Its SCC with its nearest replicate"),
-        Column("closest_other", str, "The other condition with which its median SCC is highest"),
+        Column("scc_own", float, "Its balanced SCC with its nearest replicate"),
+        Column("closest_other", str, "The other condition with which its median balanced SCC is highest"),
         Column("scc_other", float, "That median"),
         Column("verdict", str, "`agrees`, or `closer_to_other` when `scc_other` is the higher"),
         REASON,

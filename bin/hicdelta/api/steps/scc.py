@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
+import numpy as np
 import pandas as pd
 
 from hicdelta.api.arguments import Chromosomes, File, Length, Threads, Within, base_pairs, labels
@@ -49,7 +50,9 @@ def scc(
     chromosomes: Chromosomes = None,
     threads: Threads = 1,
 ) -> Correlations:
-    """Correlates the raw counts of every pair of maps, diagonal by diagonal (Yang et al., HiCRep).
+    """Correlates every pair of maps, diagonal by diagonal (Yang et al., HiCRep).
+
+    `scc` is HiCRep's, of raw counts. The verdict rests on `balanced_scc`, which uneven coverage cannot lower.
 
     Args:
         condition: Each map's condition, in order. With it, the result has `agreement`.
@@ -66,20 +69,24 @@ def scc(
     size, reach = base_pairs(resolution) or inputs.compartment_resolution(), base_pairs(max_distance)
     h = advised_smoothing(size) if smoothing is None else smoothing
 
-    def compare(chrom: str) -> tuple[Floats, Floats]:
-        counts = (each.counts(chrom, size) for each in inputs.maps)
-        width = reach // size + 1
-        return chromosome_scc([smooth(band(each, min(width, each.shape[0])), h) for each in counts])
+    def compare(chrom: str) -> list[tuple[Floats, Floats]]:
+        raw, balanced = [], []
+        for each in inputs.maps:
+            contacts = each.read(chrom, size)
+            width = min(reach // size + 1, contacts.n_bins)
+            raw.append(smooth(band(contacts.counts, width), h))
+            balanced.append(smooth(np.nan_to_num(contacts.balanced_band(width)), h))
+        return [chromosome_scc(raw), chromosome_scc(balanced)]
 
     found = parallel_map(compare, inputs.chromosomes, threads)
     by_chromosome = [
-        pair_table(inputs.names, values).assign(chrom=chrom)
-        for chrom, (values, _) in zip(inputs.chromosomes, found, strict=True)
+        pair_table(inputs.names, scc=raw, balanced_scc=balanced).assign(chrom=chrom)
+        for chrom, ((raw, _), (balanced, _)) in zip(inputs.chromosomes, found, strict=True)
     ]
-    overall = overall_scc(found)
-    verdicts = agreement(inputs.names, conditions, overall) if conditions else None
+    raw, balanced = (overall_scc(each) for each in zip(*found, strict=True))
+    verdicts = agreement(inputs.names, conditions, balanced) if conditions else None
     return Correlations(
-        pair_table(inputs.names, overall),
+        pair_table(inputs.names, scc=raw, balanced_scc=balanced),
         by_chromosome=stacked(SCC_BY_CHROMOSOME, by_chromosome),
         agreement=verdicts,
         settings={"resolution": size, "smoothing": h, "max_distance": reach},

@@ -75,6 +75,6 @@ def _on_chromosome(inputs: Inputs, chrom: str, size: int) -> tuple[list[pd.DataF
         width = min(SCC_REACH // size + 1, len(starts))
         bands.append(smooth(band(counts, width), advised_smoothing(size)))
     scc, _ = chromosome_scc(bands)
-    pairs = pair_table(inputs.names, scc).drop(columns="reason").join(correlations(tables))
+    pairs = pair_table(inputs.names, scc=scc).drop(columns="reason").join(correlations(tables))
     reason = pairs.isna().any(axis=1).map({True: "too few contacts, or a constant distribution"})
     return tables, pairs.assign(chrom=chrom, reason=reason)
