@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from hicdelta.arrays import Floats
+from hicdelta.association.by_effect import effect_trends
 from hicdelta.association.groups import SPAN, changed_groups, chromosome_keys, overlaps, sv_types
 from hicdelta.association.random_sets import Statistic, against_any, against_matched
 from hicdelta.differential.adjust import adjust_pvalues
@@ -15,26 +16,15 @@ from hicdelta.differential.adjust import adjust_pvalues
 BOUNDARY_REACH = 25_000
 COLUMNS = [
     *("feature", "type", "measure", "group", "tads", "tads_with_feature", "features"),
-    *("observed", "expected", "ratio", "pvalue", "padj", "reason"),
+    *("observed", "expected", "ratio", "pvalue", "padj", "reason", "correlation", "independent"),
 ]
-
-
-def distinct_genes(genes: pd.DataFrame) -> pd.DataFrame:
-    """Overlapping rows of one name, such as a gene's transcripts, become one. No name means its place."""
-    place = genes["chrom"] + ":" + genes["start"].astype("str") + "-" + genes["end"].astype("str")
-    genes = genes.assign(name=genes["name"].fillna(place)).sort_values(["chrom", "name", "start"])
-    keys = [genes["chrom"], genes["name"]]
-    reached = genes["end"].groupby(keys).cummax().groupby(keys).shift()
-    merged = genes.groupby((~(genes["start"] < reached)).cumsum())
-    merged = merged.agg({"chrom": "first", "start": "min", "end": "max", "name": "first"})
-    return merged.sort_values(["start", "name"], ignore_index=True)
 
 
 def features_in_changed(tads: pd.DataFrame, features: pd.DataFrame, label: str) -> pd.DataFrame:
     """A row for each feature of each changed TAD, with the feature's name under `label`."""
     changed = tads[tads["called"]]
     pairs = overlaps(changed, features)
-    rows = changed.iloc[pairs["tad"]].reset_index(drop=True)
+    rows = changed.iloc[pairs["place"]].reset_index(drop=True)
     found = features.iloc[pairs["feature"]].reset_index(drop=True)
     own = {label: found["name"], "feature_start": found["start"], "feature_end": found["end"]}
     return rows[SPAN].assign(**own, subtype=rows["subtype"])
@@ -46,15 +36,15 @@ def sv_enrichment(
     """Of the variants that overlap any tested TAD, the share that overlap one of each group."""
     pairs = overlaps(tads, svs)
     kept, rows = np.unique(pairs["feature"], return_inverse=True)
-    touches = sparse.csr_array((np.ones(len(pairs)), (rows, pairs["tad"])), shape=(len(kept), len(tads)))
+    touches = sparse.csr_array((np.ones(len(pairs)), (rows, pairs["place"])), shape=(len(kept), len(tads)))
     types = sv_types(svs)
     of_type = types.to_numpy(float)[kept].T
     totals = of_type.sum(axis=1)
     shares = of_type / np.maximum(totals, 1)[:, None]
     measures = pd.DataFrame({"type": types.columns, "measure": "share_overlapped", "features": totals})
-    return _table(
-        tads, measures, lambda members: shares @ (touches @ members > 0), of_type @ touches, published, rng
-    )
+    per_tad = of_type @ touches
+    table = _table(tads, measures, lambda members: shares @ (touches @ members > 0), per_tad, published, rng)
+    return table if published else _with_trends(table, tads, measures.assign(measure="per_tad"), per_tad)
 
 
 def density_enrichment(
@@ -68,14 +58,44 @@ def density_enrichment(
     near = overlaps(ends, features)
     values = np.array(
         [
-            np.bincount(inside["tad"], minlength=len(tads)) * 1e5 / np.maximum(_lengths(tads), 1),
-            np.bincount(near["tad"], minlength=len(ends)).reshape(2, -1).mean(axis=0),
+            np.bincount(inside["place"], minlength=len(tads)) * 1e5 / np.maximum(_lengths(tads), 1),
+            np.bincount(near["place"], minlength=len(ends)).reshape(2, -1).mean(axis=0),
         ]
     )
     totals = [pairs["feature"].nunique() for pairs in (inside, near)]
     measures = pd.DataFrame({"type": "all", "measure": ["per_100kb", "per_boundary"], "features": totals})
     sizes = np.maximum(changed_groups(tads).sum().to_numpy(), 1)
-    return _table(tads, measures, lambda members: values @ members / sizes, values, published, rng, published)
+    table = _table(tads, measures, lambda members: values @ members / sizes, values, published, rng, published)
+    return table if published else _with_trends(table, tads, measures, values)
+
+
+def site_enrichment(sites: pd.DataFrame, features: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Whether the boundaries or anchors that changed most hold more features. An anchor counts once."""
+    sites = sites[chromosome_keys(sites).isin(chromosome_keys(features))]
+    sites = sites.groupby(SPAN, sort=False)["effect"].mean().reset_index()
+    pairs = overlaps(sites, features)
+    counts = np.bincount(pairs["place"], minlength=len(sites)).astype(float)
+    measures = pd.DataFrame({"type": ["all"], "measure": measure, "features": pairs["feature"].nunique()})
+    return _with_trends(pd.DataFrame(), sites, measures, counts[None])
+
+
+def _with_trends(
+    table: pd.DataFrame, places: pd.DataFrame, measures: pd.DataFrame, values: Floats
+) -> pd.DataFrame:
+    """Adds rows for each of the measures, whose `values` are (measures, places)."""
+    rows = [
+        measure | trend
+        for measure, own in zip(measures.astype({"features": int}).to_dict("records"), values, strict=True)
+        for trend in effect_trends(places, own)
+    ]
+    return pd.concat([table, pd.DataFrame(rows)], ignore_index=True) if rows else table
+
+
+def finished(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """The rows of one file of features, with their ratios, adjusted together."""
+    table = pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
+    ratio = table["observed"] / table["expected"].where(table["expected"] > 0)
+    return table.assign(ratio=ratio, padj=adjust_pvalues(table["pvalue"].to_numpy()))
 
 
 def _table(
@@ -110,8 +130,7 @@ def _table(
         table["reason"] = "no unchanged TAD to compare with"
     for lacking, reason in (("tads", "no changed TAD"), ("features", "none overlaps a tested TAD")):
         table.loc[table[lacking] == 0, ["observed", "expected", "pvalue", "reason"]] = *[np.nan] * 3, reason
-    ratio = table["observed"] / table["expected"].where(table["expected"] > 0)
-    return table.assign(ratio=ratio, padj=adjust_pvalues(table["pvalue"].to_numpy()))
+    return table
 
 
 def _against_unchanged(per_tad: Floats, members: Floats) -> tuple[Floats, Floats]:

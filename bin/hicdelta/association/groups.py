@@ -12,16 +12,39 @@ MAX_SV_TYPES = 16  # with more, the column holds names and not types
 
 def tested_tads(tads: pd.DataFrame) -> pd.DataFrame:
     """In order along each chromosome, with `subtype` telling stronger from weaker."""
-    tads = tads[tads["called"].notna()].reindex(columns=[*SPAN, "called", "subtype", "direction"])
-    if not all(tads[side].dtype.kind == "i" for side in ("start", "end")) and len(tads):
-        raise InputError(
-            "Some TADs' starts or ends are not whole numbers", "Give the table as it was written"
-        )
-    order = np.lexsort((tads["end"], tads["start"], pd.factorize(tads["chrom"])[0]))
+    columns = [*SPAN, "called", "subtype", "direction", "effect", "strength", "padj"]
+    tads = tested_features(tads.reindex(columns=columns))
     subtype, direction = tads["subtype"].astype("string"), tads["direction"].astype("string")
     directed = (subtype == "strength-change").fillna(False) & direction.notna()
     subtype = subtype.mask(directed, subtype + " " + direction)
-    return tads.assign(called=tads["called"].astype(bool), subtype=subtype).iloc[order].reset_index(drop=True)
+    return tads.assign(subtype=subtype)
+
+
+def tested_features(table: pd.DataFrame | None) -> pd.DataFrame:
+    """The rows whose `called` is not NA, in order along each chromosome. None gives an empty table."""
+    if table is None:
+        table = pd.DataFrame(columns=[*SPAN, "called", "effect"])
+    table = table[table["called"].notna()]
+    if not all(table[side].dtype.kind == "i" for side in ("start", "end")) and len(table):
+        raise InputError("Some starts or ends are not whole numbers", "Give the table as it was written")
+    table = table.astype({"start": int, "end": int, "called": bool, "effect": float})
+    order = np.lexsort((table["end"], table["start"], pd.factorize(table["chrom"])[0]))
+    return table.iloc[order].reset_index(drop=True)
+
+
+def both_anchors(loops: pd.DataFrame) -> pd.DataFrame:
+    """Two rows for each loop, with `SPAN`, the `loop`'s row, and the middle of its `partner` anchor."""
+    sides = []
+    for own, other in ("12", "21"):
+        place = {name: loops[name + own] for name in SPAN}
+        partner = (loops["start" + other] + loops["end" + other]) // 2
+        sides.append(loops.assign(**place, loop=np.arange(len(loops)), partner=partner))
+    return pd.concat(sides, ignore_index=True)
+
+
+def loop_anchors(loops: pd.DataFrame | None) -> pd.DataFrame:
+    """`both_anchors` of the tested loops, in order along each chromosome."""
+    return tested_features(None).assign(loop=0) if loops is None else tested_features(both_anchors(loops))
 
 
 def changed_groups(tads: pd.DataFrame) -> pd.DataFrame:
@@ -39,15 +62,15 @@ def _flags(labels: pd.Series) -> dict[str, pd.Series]:
     return {label: labels.isin([label]) for label in sorted(labels.dropna().unique())}
 
 
-def overlaps(tads: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
-    """Row numbers `tad` and `feature` of each overlapping pair, however the chromosomes are spelled."""
+def overlaps(places: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
+    """Row numbers `place` and `feature` of each overlapping pair, however the chromosomes are spelled."""
     import bioframe
 
-    if tads.empty or features.empty:
-        return pd.DataFrame({"tad": [], "feature": []}, dtype=int)
-    pairs = bioframe.overlap(_spans(tads), _spans(features), "inner", return_input=False, return_index=True)
-    pairs = pairs.set_axis(["tad", "feature"], axis=1).astype(int)
-    return pairs.sort_values(["tad", "feature"], ignore_index=True)
+    if places.empty or features.empty:
+        return pd.DataFrame({"place": [], "feature": []}, dtype=int)
+    pairs = bioframe.overlap(_spans(places), _spans(features), "inner", return_input=False, return_index=True)
+    pairs = pairs.set_axis(["place", "feature"], axis=1).astype(int)
+    return pairs.sort_values(["place", "feature"], ignore_index=True)
 
 
 def chromosome_keys(table: pd.DataFrame) -> pd.Series:

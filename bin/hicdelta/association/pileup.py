@@ -21,7 +21,7 @@ def pileup_groups(tads: pd.DataFrame, svs: pd.DataFrame | None) -> pd.DataFrame:
     if svs is not None:
         pairs = overlaps(tads, svs)
         for name, flags in sv_types(svs).items():
-            touched = pairs["tad"][flags.to_numpy()[pairs["feature"]]]
+            touched = pairs["place"][flags.to_numpy()[pairs["feature"]]]
             groups[f"SV {name}"] = tads["called"] & tads.index.isin(touched)
     return groups
 

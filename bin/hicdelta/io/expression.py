@@ -30,8 +30,18 @@ def read_expression(path: Path) -> pd.DataFrame:
     lines = without_summaries(numbered_lines(path))
     separator, headings = _header(path, lines)
     text = _rows(path, lines, separator, headings)
-    keys = [""] * (text.shape[1] - len(headings)) + [column_key(heading) for heading in headings]
+    return _by_meaning(text, [""] * (text.shape[1] - len(headings)) + headings, path)
 
+
+def expression_of_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """As `read_expression`, for a data frame such as PyDESeq2's, whose index may name the genes."""
+    frame = frame.reset_index(drop=isinstance(frame.index, pd.RangeIndex))
+    text = frame.astype("str").fillna("").set_axis(range(frame.shape[1]), axis=1)
+    return _by_meaning(text, [str(heading) for heading in frame.columns], Path("The data frame"))
+
+
+def _by_meaning(text: pd.DataFrame, headings: list[str], path: Path) -> pd.DataFrame:
+    keys = [column_key(heading) for heading in headings]
     table = pd.DataFrame(index=text.index)
     used = []
     for name, spellings in HEADINGS.items():
@@ -44,7 +54,7 @@ def read_expression(path: Path) -> pd.DataFrame:
     if not labels:
         raise InputError(f"{path} does not name its genes", "In R, write it with row.names = TRUE")
     if table["log2_fold_change"].isna().all():
-        raise InputError(f"{path} holds no fold changes", "Check that the file is whole")
+        raise InputError(f"{path} holds no fold changes", "Give a column log2FoldChange or logFC")
     table = table.assign(**{f"label{number}": text[index] for number, index in enumerate(labels, 1)})
     return table.reset_index(drop=True)
 

@@ -1,0 +1,167 @@
+"""What a contrast's changes go with: genes, their expression, peaks and structural variants."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.api.arguments import File, Seed
+from hicdelta.api.intervals import TableSource, as_intervals, as_table, described
+from hicdelta.api.named import Named, by_name
+from hicdelta.api.step import TableResult, step
+from hicdelta.association import EnrichmentMethod, enrichment
+from hicdelta.association.expression import expression_tests, matched_expression
+from hicdelta.association.genes import distinct_genes, gene_table
+from hicdelta.association.groups import SPAN, loop_anchors, tested_features, tested_tads
+from hicdelta.errors import InputError
+from hicdelta.io.expression import expression_of_frame, read_expression
+from hicdelta.io.genes import read_genes
+from hicdelta.io.results import write_result
+from hicdelta.results.association import ALL_GENES, ENRICHMENT, EXPRESSION, GENES, SVS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NEEDED = {
+    "boundaries": [*SPAN, "effect", "called"],
+    "loops": [*(name + side for side in "12" for name in SPAN), "effect", "called"],
+    "compartments": [*SPAN, "effect", "called"],
+}
+
+
+class Enrichment(TableResult):
+    """A data frame of the tests for genes, peaks and structural variants, as in enrichment.tsv."""
+
+    genes: pd.DataFrame  # a row for each gene, as in all_genes.tsv
+    expression: pd.DataFrame | None  # the tests of expression, if it was given
+    svs: pd.DataFrame
+
+    def write(self, outdir: File) -> None:
+        """Writes enrichment.tsv, genes.tsv, all_genes.tsv, svs.tsv and, with expression, expression.tsv."""
+        in_changed = self.genes[self.genes["tad_called"].isin([True])]
+        tables = [(ENRICHMENT, self), (GENES, in_changed), (ALL_GENES, self.genes), (SVS, self.svs)]
+        for declared, table in [*tables, (EXPRESSION, self.expression)]:
+            if table is not None:
+                write_result(declared, table, declared.inside(Path(outdir)))
+
+    def draw(self) -> "Figure":
+        """Each correlation with the size or the sign of the effects. Filled points have padj ≤ 0.05."""
+        from hicdelta.api.drawing import new_figure
+
+        labels = ["feature", "type", "measure", "group"]
+        rows = self.assign(label=[" ".join(row) for row in self[labels].to_numpy()])
+        if self.expression is not None:
+            tests = self.expression
+            rows = pd.concat([tests.assign(label="expression " + tests["feature"] + " " + tests["test"]), rows])
+        rows = rows.dropna(subset="correlation")[::-1]
+        figure, (panel,) = new_figure(size=(7, 1 + 0.25 * max(len(rows), 2)))
+        fill = np.where(rows["padj"] <= 0.05, "C0", "white")
+        panel.axvline(0, color="grey", linewidth=1)
+        panel.scatter(rows["correlation"], rows["label"], c=fill, edgecolors="C0", zorder=2)
+        panel.set(xlabel="Correlation (filled: padj ≤ 0.05)")
+        return figure
+
+
+@step
+def enrich(
+    tads: TableSource,
+    *,
+    boundaries: TableSource | None = None,
+    loops: TableSource | None = None,
+    compartments: TableSource | None = None,
+    genes: TableSource | None = None,
+    expression: TableSource | None = None,
+    peaks: Named = None,
+    svs: TableSource | None = None,
+    method: EnrichmentMethod = "matched",
+    seed: Seed = 0,
+) -> Enrichment:
+    """Relates a contrast's changes to genes, expression, peaks and variants. See docs/association.md.
+
+    Args:
+        tads: The tested TADs, as from `difftad`.
+        boundaries: The tested boundaries of the same contrast.
+        loops: Its tested loops.
+        compartments: Its tested compartment bins.
+        genes: BED, GTF or GFF. A data frame may have `strand` and `gene_id` beside `name`.
+        expression: Results of DESeq2, edgeR or limma, as target over reference. Needs `genes`.
+        peaks: One set, several, or a mapping from names to sets.
+        svs: Structural variants, named by their type.
+        method: matched allows for TADs' lengths and neighbours; diffdomain is the paper's.
+    """
+    if expression is not None and genes is None:
+        raise InputError("--expression does not say where its genes lie", "Give --genes as well")
+    tested = tested_tads(as_table(tads, [*SPAN, "called"]))
+    further = {"boundaries": boundaries, "loops": loops, "compartments": compartments}
+    changes = {"tads": tested}
+    changes |= {kind: as_table(table, NEEDED[kind]) for kind, table in further.items() if table is not None}
+
+    nothing = pd.DataFrame(columns=[*SPAN, "name"])
+    listed = distinct_genes(_genes(as_intervals(nothing) if genes is None else genes))
+    variants = as_intervals(nothing if svs is None else svs)
+    by_gene = gene_table(listed, changes)
+    notes, links = [], None
+    if expression is not None:
+        by_gene = by_gene.join(_expression_of(by_gene, expression))
+        links = expression_tests(by_gene, list(changes), _unoriented(changes.get("compartments")))
+        known = by_gene["log2_fold_change"].count()
+        notes.append(f"{known:,} of the {len(by_gene):,} genes on these chromosomes have a fold change.")
+
+    published = method == "diffdomain"
+    sets = [("genes", "all", listed)] if genes is not None else []
+    sets += [("peaks", name, as_intervals(source)) for name, source in by_name(peaks, "all", "all").items()]
+    tests = [
+        _density_tests(changes, intervals, published, seed).assign(feature=feature, type=name)
+        for feature, name, intervals in sets
+    ]
+    if svs is not None:
+        rows = enrichment.sv_enrichment(tested, variants, published, np.random.default_rng(seed))
+        tests.append(enrichment.finished([rows]).assign(feature="svs"))
+    return Enrichment(
+        pd.concat(tests) if tests else pd.DataFrame(columns=enrichment.COLUMNS),
+        genes=by_gene.reindex(columns=ALL_GENES.names),
+        expression=links,
+        svs=enrichment.features_in_changed(tested, variants, "type"),
+        settings={"method": method, "seed": seed},
+        notes=notes,
+    )
+
+
+def _genes(source: TableSource) -> pd.DataFrame:
+    if not isinstance(source, pd.DataFrame):
+        return read_genes(Path(source))
+    extra = source.reindex(columns=["strand", "gene_id"]).reset_index(drop=True)
+    return as_intervals(source).join(extra)
+
+
+def _expression_of(by_gene: pd.DataFrame, source: TableSource) -> pd.DataFrame:
+    table = expression_of_frame(source) if isinstance(source, pd.DataFrame) else read_expression(Path(source))
+    matched = matched_expression(by_gene, table)
+    if len(by_gene) and matched["log2_fold_change"].isna().all():
+        raise InputError(
+            f"The genes in {described(source)}, such as {table['label1'].iloc[0]}, are not among those of "
+            f"--genes on these chromosomes, such as {by_gene['gene'].iloc[0]}",
+            "Name them alike. A GTF as --genes has both symbols and Ensembl ids",
+        )
+    return matched
+
+
+def _unoriented(compartments: pd.DataFrame | None) -> set[str]:
+    """The chromosomes on which nothing told A from B."""
+    if compartments is None:
+        return set()
+    table = compartments.reindex(columns=["chrom", "oriented", "switch"])
+    unassigned = table["switch"].astype("string").str.startswith("unassigned").isin([True])
+    return set(table["chrom"][unassigned | (table["oriented"].isin([False]) & compartments["called"].notna())])
+
+
+def _density_tests(
+    changes: dict[str, pd.DataFrame], intervals: pd.DataFrame, published: bool, seed: int
+) -> pd.DataFrame:
+    parts = [enrichment.density_enrichment(changes["tads"], intervals, published, np.random.default_rng(seed))]
+    if not published:
+        boundaries, anchors = tested_features(changes.get("boundaries")), loop_anchors(changes.get("loops"))
+        parts.append(enrichment.site_enrichment(boundaries, intervals, "at_boundary"))
+        parts.append(enrichment.site_enrichment(anchors, intervals, "at_anchor"))
+    return enrichment.finished(parts)
