@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from hicdelta import api
 from hicdelta.association import groups, random_sets
 from hicdelta.association.enrichment import density_enrichment, sv_enrichment
 from hicdelta.errors import InputError
@@ -26,14 +27,13 @@ def test_genes_and_variants_of_each_changed_tad(tool, tmp_path):
         "chr1\t0\t1000\ttrue\tstrength-change\tup\nchr1\t1000\t2000\tfalse\tNA\tNA\n"
         "chr1\t200\t500\ttrue\tloss\tdown\nchr1\t2000\t3000\tNA\tNA\tNA\n"
     )
-    (tmp_path / "genes.bed").write_text("1\t100\t300\tA\n1\t150\t250\tA\n1\t500\t600\t=B\n1\t1000\t1100\tC\n")
+    (tmp_path / "genes.bed").write_text("1\t100\t400\tA\n1\t150\t250\tA\n1\t500\t600\t=B\n1\t1000\t1100\tC\n")
     (tmp_path / "svs.bed").write_text("1\t700\t700\tINS\n1\t1500\t1600\tDEL\n1\t2500\t2600\tDUP\n")
     files = ("--genes", tmp_path / "genes.bed", "--svs", tmp_path / "svs.bed")
     tool("enrich", tmp_path / "tads.tsv", *files, "--outdir", tmp_path)
     assert read_table(tmp_path / "genes.tsv")[["start", "gene", "subtype"]].to_numpy().tolist() == [
-        [0, "A", "strength-change up"],
-        [0, "'=B", "strength-change up"],
         [200, "A", "loss"],
+        [0, "'=B", "strength-change up"],
     ]
     assert read_table(tmp_path / "svs.tsv")["type"].tolist() == ["INS"]
     rows = read_table(tmp_path / "enrichment.tsv").query("group == 'changed'").set_index(["type", "measure"])
@@ -92,6 +92,28 @@ def test_a_planted_density_is_found(ratio):
     row = density_enrichment(tads, marks(starts + 50_000), False, rng).iloc[0]
     assert row["observed"] == pytest.approx(10 * ratio, rel=0.1)
     assert row["pvalue"] < 0.01
+
+
+def test_effects_tell_more_than_calls_where_every_tad_changed():
+    rng = np.random.default_rng(0)
+    tads = tiles(np.full(200, 10**5), True).assign(effect=-rng.gamma(4, 0.2, 200))
+    starts = np.repeat(tads["start"].to_numpy(), rng.poisson(-10 * tads["effect"])) + 50_000
+    sets = {"linked": marks(starts), "elsewhere": marks(rng.integers(200 * 10**5, size=1500))}
+    rows = api.enrich(tads, peaks=sets).query("measure == 'per_100kb'").set_index(["type", "group"])
+    assert rows.loc[("linked", "changed"), "reason"] == "no unchanged TAD to compare with"
+    assert rows.loc[("linked", "by_size"), "padj"] < 1e-6
+    assert rows.loc[("linked", "by_size"), "ratio"] > 2
+    assert rows.loc[("linked", "by_sign"), "correlation"] < -0.5
+    assert rows.loc[("elsewhere", "by_size"), "pvalue"] > 0.05
+
+
+def test_effects_that_follow_length_are_no_link_to_variants():
+    rng = np.random.default_rng(0)
+    lengths = rng.lognormal(13, 0.8, 400).astype(int)
+    tads = tiles(lengths, True).assign(effect=np.log(lengths) + rng.normal(0, 0.3, 400))
+    rows = api.enrich(tads, svs=marks(rng.integers(lengths.sum(), size=400))).set_index("group")
+    assert rows.loc["by_size", "ratio"] > 2
+    assert rows.loc["by_size", "pvalue"] > 0.05
 
 
 def test_the_papers_share_of_k562_variants(tool, data, tmp_path):

@@ -65,7 +65,9 @@ def density_enrichment(
     totals = [pairs["feature"].nunique() for pairs in (inside, near)]
     measures = pd.DataFrame({"type": "all", "measure": ["per_100kb", "per_boundary"], "features": totals})
     sizes = np.maximum(changed_groups(tads).sum().to_numpy(), 1)
-    table = _table(tads, measures, lambda members: values @ members / sizes, values, published, rng, published)
+    table = _table(
+        tads, measures, lambda members: values @ members / sizes, values, published, rng, published
+    )
     return table if published else _with_trends(table, tads, measures, values)
 
 

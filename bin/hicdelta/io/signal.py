@@ -1,6 +1,7 @@
 """Signal along the genome, such as ChIP-seq coverage, from bigWig or bedGraph, as a mean for each bin."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,7 +23,7 @@ PLAIN_COLUMNS = {"chrom": "str", "start": "int64", "end": "int64", "value": "flo
 LINES_ABOVE_DATA = 100
 ROWS_AT_ONCE = 1_000_000
 
-Sums = dict[str, Floats]  # for each chromosome, (2, bins): the sum of the values, and the bases with one
+Source = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> pd.DataFrame:
@@ -31,31 +32,41 @@ def read_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> pd.DataF
     `value` is the mean over the bases that the file covers, and NaN where it covers none.
     """
     means = binned_signal(path, chromsizes, resolution)
+    values = np.concatenate([means[chrom] for chrom in chromsizes])
+    return genome_bins(chromsizes, resolution).assign(value=values)
+
+
+def genome_bins(chromsizes: Chromsizes, resolution: int) -> pd.DataFrame:
+    """Columns chrom, start and end."""
     parts = []
     for chrom, length in chromsizes.items():
         starts = np.arange(0, length, resolution)
         ends = np.minimum(starts + resolution, length)
-        parts.append(pd.DataFrame({"chrom": chrom, "start": starts, "end": ends, "value": means[chrom]}))
+        parts.append(pd.DataFrame({"chrom": chrom, "start": starts, "end": ends}))
     return pd.concat(parts, ignore_index=True)
 
 
-def binned_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> dict[str, Floats]:
-    """The values of `read_signal`, as an array for each chromosome."""
+def binned_signal(source: Source, chromsizes: Chromsizes, resolution: int) -> dict[str, Floats]:
+    """The values of `read_signal`, as an array for each chromosome. A data frame is read as a bedGraph."""
     bins = {chrom: -(-length // resolution) for chrom, length in chromsizes.items()}
-    is_bigwig = first_bytes(path).startswith(BIGWIG_MAGIC)
-    found = _bigwig_means(path, bins, resolution) if is_bigwig else _bedgraph_means(path, bins, resolution)
+    if isinstance(source, pd.DataFrame):
+        label, found = "The data frame", _means([read_track(source)], chromsizes, bins, resolution)
+    else:
+        label, path = str(source), Path(source)
+        read = _bigwig_means if first_bytes(path).startswith(BIGWIG_MAGIC) else _bedgraph_means
+        found = read(path, chromsizes, bins, resolution)
     if chromsizes and not found:
         raise InputError(
-            f"{path} has none of the maps' chromosomes",
+            f"{label} has none of the maps' chromosomes",
             f"Name them as the maps do, such as {', '.join(list(chromsizes)[:3])}",
         )
     return {chrom: found.get(chrom, np.full(count, np.nan)) for chrom, count in bins.items()}
 
 
-def _bigwig_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+def _bigwig_means(path: Path, chromsizes: Chromsizes, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
     import pybigtools
 
-    spelling, means = spelled_as(bins), {}
+    spelling, means = spelled_as(chromsizes), {}
     try:
         # An open file, as the library would otherwise go by the name's ending.
         with input_file(path).open("rb") as file, pybigtools.open(file) as bigwig:
@@ -75,13 +86,12 @@ def _bigwig_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str
     return {chrom: np.where(np.isfinite(values), values, np.nan) for chrom, values in means.items()}
 
 
-def _bedgraph_means(path: Path, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+def _bedgraph_means(path: Path, chromsizes: Chromsizes, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
     try:
-        sums = _summed(_plain_chunks(path), bins, resolution)
+        return _means(_plain_chunks(path), chromsizes, bins, resolution)
     except (ValueError, OverflowError):
         # The general reader is slower, but takes a file as people save it, or names the row at fault.
-        sums = _summed([read_track(path)], bins, resolution)
-    return {chrom: total / np.where(bases > 0, bases, np.nan) for chrom, (total, bases) in sums.items()}
+        return _means([read_track(path)], chromsizes, bins, resolution)
 
 
 def _plain_chunks(path: Path) -> Iterator[pd.DataFrame]:
@@ -109,16 +119,16 @@ def _plain_chunks(path: Path) -> Iterator[pd.DataFrame]:
             yield chunk
 
 
-def _summed(chunks: Iterable[pd.DataFrame], bins: dict[str, int], resolution: int) -> Sums:
-    spelling = spelled_as(bins)
-    sums: Sums = {}
+def _means(chunks: Iterable[pd.DataFrame], chromsizes: Chromsizes, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+    spelling = spelled_as(chromsizes)
+    sums: dict[str, Floats] = {}  # (2, bins): the sum of the values, and the bases with one
     for chunk in chunks:
         for name, rows in chunk[np.isfinite(chunk["value"])].groupby("chrom"):
             if chrom := spelling.get(canonical(name)):
                 total = sums.setdefault(chrom, np.zeros((2, bins[chrom])))
                 total[0] += _integral(rows, rows["value"].to_numpy(), bins[chrom], resolution)
                 total[1] += _integral(rows, np.ones(len(rows)), bins[chrom], resolution)
-    return sums
+    return {chrom: total / np.where(bases > 0, bases, np.nan) for chrom, (total, bases) in sums.items()}
 
 
 def _integral(rows: pd.DataFrame, heights: Floats, count: int, resolution: int) -> Floats:

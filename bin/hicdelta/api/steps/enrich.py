@@ -53,7 +53,9 @@ class Enrichment(TableResult):
         rows = self.assign(label=[" ".join(row) for row in self[labels].to_numpy()])
         if self.expression is not None:
             tests = self.expression
-            rows = pd.concat([tests.assign(label="expression " + tests["feature"] + " " + tests["test"]), rows])
+            rows = pd.concat(
+                [tests.assign(label="expression " + tests["feature"] + " " + tests["test"]), rows]
+            )
         rows = rows.dropna(subset="correlation")[::-1]
         figure, (panel,) = new_figure(size=(7, 1 + 0.25 * max(len(rows), 2)))
         fill = np.where(rows["padj"] <= 0.05, "C0", "white")
@@ -153,13 +155,17 @@ def _unoriented(compartments: pd.DataFrame | None) -> set[str]:
         return set()
     table = compartments.reindex(columns=["chrom", "oriented", "switch"])
     unassigned = table["switch"].astype("string").str.startswith("unassigned").isin([True])
-    return set(table["chrom"][unassigned | (table["oriented"].isin([False]) & compartments["called"].notna())])
+    return set(
+        table["chrom"][unassigned | (table["oriented"].isin([False]) & compartments["called"].notna())]
+    )
 
 
 def _density_tests(
     changes: dict[str, pd.DataFrame], intervals: pd.DataFrame, published: bool, seed: int
 ) -> pd.DataFrame:
-    parts = [enrichment.density_enrichment(changes["tads"], intervals, published, np.random.default_rng(seed))]
+    parts = [
+        enrichment.density_enrichment(changes["tads"], intervals, published, np.random.default_rng(seed))
+    ]
     if not published:
         boundaries, anchors = tested_features(changes.get("boundaries")), loop_anchors(changes.get("loops"))
         parts.append(enrichment.site_enrichment(boundaries, intervals, "at_boundary"))
