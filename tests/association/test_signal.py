@@ -10,7 +10,9 @@ def test_profiles_follow_the_change_of_each_site(tool, tmp_path):
     positions = np.array([10_000, 300_000, 600_000, 900_000])
     boundaries = pd.DataFrame({"chrom": "chr1", "start": positions - 2000, "end": positions + 2000})
     write_table(boundaries.assign(effect=[0, 1, 1, -1], called=[False, True, True, True]), tmp_path / "b.tsv")
-    loops = pd.DataFrame({"chrom1": "chr1", "start1": 299_000, "chrom2": "chr1", "start2": [499_000, 699_000]})
+    loops = pd.DataFrame(
+        {"chrom1": "chr1", "start1": 299_000, "chrom2": "chr1", "start2": [499_000, 699_000]}
+    )
     write_table(loops.assign(end1=301_000, end2=loops["start2"] + 2000), tmp_path / "l.tsv")
     heights = np.ones(1000)
     heights[[300, 600]] = 5, 9
@@ -21,8 +23,14 @@ def test_profiles_follow_the_change_of_each_site(tool, tmp_path):
     tracks = ("--signal", tmp_path / "ctcf.bg", "--peaks", tmp_path / "ctcf.bed")
     sites = ("--boundaries", f"ko_vs_wt={tmp_path}/b.tsv", "--loops", tmp_path / "l.tsv")
     tool("signal", *tracks, *sites, "--outdir", tmp_path)
-    table = read_table(tmp_path / "profiles.tsv").set_index(["track", "source", "group", "offset"]).sort_index()
-    assert table.loc[("ctcf", "ko_vs_wt", "up", 500), ["sites", "mean", "standard_error"]].tolist() == [2, 7, 2]
+    table = (
+        read_table(tmp_path / "profiles.tsv").set_index(["track", "source", "group", "offset"]).sort_index()
+    )
+    assert table.loc[("ctcf", "ko_vs_wt", "up", 500), ["sites", "mean", "standard_error"]].tolist() == [
+        2,
+        7,
+        2,
+    ]
     assert table.loc[("ctcf", "ko_vs_wt", "up", -500), "mean"] == 1
     assert np.isnan(table.loc[("ctcf", "ko_vs_wt", "unchanged", -10_500), "mean"])
     assert table.loc[("ctcf", "l", "all", 500), "mean"] == pytest.approx((5 + 1 + 1) / 3)

@@ -47,10 +47,10 @@ def genome_bins(chromsizes: Chromsizes, resolution: int) -> pd.DataFrame:
 
 
 def binned_signal(source: Source, chromsizes: Chromsizes, resolution: int) -> dict[str, Floats]:
-    """The values of `read_signal`, as an array for each chromosome. A data frame is read as a bedGraph."""
+    """The values of `read_signal`, as an array for each chromosome. A data frame is as `read_track`'s."""
     bins = {chrom: -(-length // resolution) for chrom, length in chromsizes.items()}
     if isinstance(source, pd.DataFrame):
-        label, found = "The data frame", _means([read_track(source)], chromsizes, bins, resolution)
+        label, found = "The data frame", _means([source], chromsizes, bins, resolution)
     else:
         label, path = str(source), Path(source)
         read = _bigwig_means if first_bytes(path).startswith(BIGWIG_MAGIC) else _bedgraph_means
@@ -63,7 +63,9 @@ def binned_signal(source: Source, chromsizes: Chromsizes, resolution: int) -> di
     return {chrom: found.get(chrom, np.full(count, np.nan)) for chrom, count in bins.items()}
 
 
-def _bigwig_means(path: Path, chromsizes: Chromsizes, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+def _bigwig_means(
+    path: Path, chromsizes: Chromsizes, bins: dict[str, int], resolution: int
+) -> dict[str, Floats]:
     import pybigtools
 
     spelling, means = spelled_as(chromsizes), {}
@@ -86,7 +88,9 @@ def _bigwig_means(path: Path, chromsizes: Chromsizes, bins: dict[str, int], reso
     return {chrom: np.where(np.isfinite(values), values, np.nan) for chrom, values in means.items()}
 
 
-def _bedgraph_means(path: Path, chromsizes: Chromsizes, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+def _bedgraph_means(
+    path: Path, chromsizes: Chromsizes, bins: dict[str, int], resolution: int
+) -> dict[str, Floats]:
     try:
         return _means(_plain_chunks(path), chromsizes, bins, resolution)
     except (ValueError, OverflowError):
@@ -119,7 +123,9 @@ def _plain_chunks(path: Path) -> Iterator[pd.DataFrame]:
             yield chunk
 
 
-def _means(chunks: Iterable[pd.DataFrame], chromsizes: Chromsizes, bins: dict[str, int], resolution: int) -> dict[str, Floats]:
+def _means(
+    chunks: Iterable[pd.DataFrame], chromsizes: Chromsizes, bins: dict[str, int], resolution: int
+) -> dict[str, Floats]:
     spelling = spelled_as(chromsizes)
     sums: dict[str, Floats] = {}  # (2, bins): the sum of the values, and the bases with one
     for chunk in chunks:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.api.arguments import File, Length, base_pairs
-from hicdelta.api.intervals import PLACE, TableSource, as_intervals, as_table
+from hicdelta.api.intervals import PLACE, TableSource, as_intervals, as_table, as_track
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step
 from hicdelta.association.groups import both_anchors
@@ -75,7 +75,9 @@ def signal(
         resolution: The bin size. By default half that of the finest sites, or else 10 kb.
     """
     sizes = read_chromsizes(Path(chromsizes)) if isinstance(chromsizes, str | Path) else chromsizes
-    sites = {(name, "boundary"): _boundaries(each) for name, each in by_name(boundaries, "boundaries").items()}
+    sites = {
+        (name, "boundary"): _boundaries(each) for name, each in by_name(boundaries, "boundaries").items()
+    }
     sites |= {(name, "anchor"): _anchors(each) for name, each in by_name(loops, "loops").items()}
     size = base_pairs(resolution) or _half_a_bin(sites)
     genome: Chromsizes = sizes or _reach_of(list(sites.values()), size)  # type: ignore[assignment]
@@ -89,8 +91,13 @@ def signal(
         peak_sets = {f"{name} peaks" if name in clash else name: each for name, each in peak_sets.items()}
     if reserved := {*signals, *peak_sets} & {*PLACE}:
         raise InputError(f"A track cannot be named {reserved.pop()}", "Name it, as in CTCF=ctcf.bw")
-    tracks: dict[str, Track] = {name: binned_signal(each, genome, size) for name, each in signals.items()}
-    tracks |= {name: peak_counts(as_intervals(each, genome), genome, size) for name, each in peak_sets.items()}
+    tracks: dict[str, Track] = {
+        name: binned_signal(as_track(each) if isinstance(each, pd.DataFrame) else each, genome, size)
+        for name, each in signals.items()
+    }
+    tracks |= {
+        name: peak_counts(as_intervals(each, genome), genome, size) for name, each in peak_sets.items()
+    }
 
     profiles = [
         average_profiles(track, places, size).assign(
