@@ -1,3 +1,5 @@
+include { listOf ; namedOptions ; quoted } from '../shell'
+
 process ENRICH {
     tag "${meta.id}"
     label 'process_single'
@@ -5,9 +7,9 @@ process ENRICH {
     container 'hicdelta-core:0.1.0'
 
     input:
-    tuple val(meta), path(table, stageAs: 'table/*')
+    tuple val(meta), path(tables, stageAs: 'table?/*')
     path genes, stageAs: 'genes/*'
-    path peaks, stageAs: 'peaks/*'
+    path peaks, stageAs: 'peaks?/*'
     path svs, stageAs: 'svs/*'
     val step
 
@@ -15,6 +17,8 @@ process ENRICH {
     tuple val(meta), path("${meta.id}/genes.tsv"), emit: genes
     tuple val(meta), path("${meta.id}/enrichment.tsv"), emit: enrichment
     tuple val(meta), path("${meta.id}/svs.tsv"), emit: svs
+    tuple val(meta), path("${meta.id}/all_genes.tsv"), emit: all_genes
+    tuple val(meta), path("${meta.id}/expression.tsv"), emit: expression, optional: true
     path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
@@ -23,17 +27,18 @@ process ENRICH {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def genes_option = genes ? "--genes ${genes}" : ''
-    def peaks_option = peaks ? "--peaks ${peaks}" : ''
+    def peaks_option = namedOptions('--peaks', meta.peaks, peaks)
+    def given = [meta.tables ?: ['tads'], listOf(tables)].transpose().collect { kind, path -> (kind == 'tads' ? '' : "--${kind} ") + quoted(path) }
     def svs_option = svs ? "--svs ${svs}" : ''
     """
-    hicdelta-enrich ${table} ${genes_option} ${peaks_option} ${svs_option} ${args} --outdir ${meta.id}
+    hicdelta-enrich ${given.join(' ')} ${genes_option} ${peaks_option} ${svs_option} ${args} --outdir ${meta.id}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-enrich --version)'}" > versions.yml
     """
 
     stub:
     """
     mkdir ${meta.id}
-    touch ${meta.id}/genes.tsv ${meta.id}/enrichment.tsv ${meta.id}/svs.tsv
+    touch ${meta.id}/all_genes.tsv ${meta.id}/genes.tsv ${meta.id}/enrichment.tsv ${meta.id}/svs.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-enrich --version)'}" > versions.yml
     """
 }

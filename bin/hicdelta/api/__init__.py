@@ -29,6 +29,8 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.difference import difference as difference
     from hicdelta.api.steps.difftad import difftad as difftad
     from hicdelta.api.steps.distances import distances as distances
+    from hicdelta.api.steps.embed import embed as embed
+    from hicdelta.api.steps.enrich import enrich as enrich
     from hicdelta.api.steps.gather import gather as gather
     from hicdelta.api.steps.impute import impute as impute
     from hicdelta.api.steps.pileup import pileup as pileup
@@ -39,6 +41,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.scc import scc as scc
     from hicdelta.api.steps.score import score as score
     from hicdelta.api.steps.seqmm import seqmm as seqmm
+    from hicdelta.api.steps.signal import signal as signal
     from hicdelta.api.steps.simulate import simulate as simulate
     from hicdelta.api.steps.stationary import stationary as stationary
     from hicdelta.api.steps.subtypes import subtypes as subtypes

@@ -12,8 +12,8 @@ app = new_app(Question.MEANING)
 
 @app.command()
 def enrich(
-    tads: Annotated[Path, typer.Argument(help="A table of tested TADs, such as tads.tsv.")],
     outdir: Outdir,
+    tads: Annotated[Path | None, typer.Argument(help="A table of tested TADs, such as tads.tsv.")] = None,
     boundaries: Annotated[Path | None, typer.Option(help="The same contrast's boundaries.tsv.")] = None,
     loops: Annotated[Path | None, typer.Option(help="Its loops.tsv.")] = None,
     compartments: Annotated[Path | None, typer.Option(help="Its compartments.tsv.")] = None,

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from hicdelta.api.annotations import as_genes, expression_of, require_genes
 from hicdelta.api.arguments import File, Seed
-from hicdelta.api.intervals import TableSource, as_intervals, as_table, described
+from hicdelta.api.intervals import TableSource, as_intervals, as_table
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step
 from hicdelta.association import EnrichmentMethod, enrichment
-from hicdelta.association.expression import expression_tests, matched_expression
-from hicdelta.association.genes import distinct_genes, gene_table
+from hicdelta.association.expression import expression_tests
+from hicdelta.association.genes import gene_table
 from hicdelta.association.groups import SPAN, loop_anchors, tested_features, tested_tads
 from hicdelta.errors import InputError
-from hicdelta.io.expression import expression_of_frame, read_expression
-from hicdelta.io.genes import read_genes
 from hicdelta.io.results import write_result
 from hicdelta.results.association import ALL_GENES, ENRICHMENT, EXPRESSION, GENES, SVS
 
@@ -67,7 +66,7 @@ class Enrichment(TableResult):
 
 @step
 def enrich(
-    tads: TableSource,
+    tads: TableSource | None = None,
     *,
     boundaries: TableSource | None = None,
     loops: TableSource | None = None,
@@ -92,21 +91,24 @@ def enrich(
         svs: Structural variants, named by their type.
         method: matched allows for TADs' lengths and neighbours; diffdomain is the paper's.
     """
-    if expression is not None and genes is None:
-        raise InputError("--expression does not say where its genes lie", "Give --genes as well")
-    tested = tested_tads(as_table(tads, [*SPAN, "called"]))
+    if expression is not None:
+        require_genes(genes)
+    if all(table is None for table in (tads, boundaries, loops, compartments)):
+        raise InputError("There are no changes to look at", "Give a contrast's tads.tsv, or its other tables")
+    nothing = pd.DataFrame(columns=[*SPAN, "name", "called"])
+    tested = tested_tads(as_table(nothing if tads is None else tads, [*SPAN, "called"]))
     further = {"boundaries": boundaries, "loops": loops, "compartments": compartments}
     changes = {"tads": tested}
     changes |= {kind: as_table(table, NEEDED[kind]) for kind, table in further.items() if table is not None}
 
-    nothing = pd.DataFrame(columns=[*SPAN, "name"])
-    listed = distinct_genes(_genes(as_intervals(nothing) if genes is None else genes))
+    listed = as_genes(nothing if genes is None else genes)
     variants = as_intervals(nothing if svs is None else svs)
     by_gene = gene_table(listed, changes)
     notes, links = [], None
     if expression is not None:
-        by_gene = by_gene.join(_expression_of(by_gene, expression))
-        links = expression_tests(by_gene, list(changes), _unoriented(changes.get("compartments")))
+        by_gene = by_gene.join(expression_of(by_gene, expression))
+        kinds = [kind for kind in changes if kind != "tads" or tads is not None]
+        links = expression_tests(by_gene, kinds, _unoriented(changes.get("compartments")))
         known = by_gene["log2_fold_change"].count()
         notes.append(f"{known:,} of the {len(by_gene):,} genes on these chromosomes have a fold change.")
 
@@ -128,25 +130,6 @@ def enrich(
         settings={"method": method, "seed": seed},
         notes=notes,
     )
-
-
-def _genes(source: TableSource) -> pd.DataFrame:
-    if not isinstance(source, pd.DataFrame):
-        return read_genes(Path(source))
-    extra = source.reindex(columns=["strand", "gene_id"]).reset_index(drop=True)
-    return as_intervals(source).join(extra)
-
-
-def _expression_of(by_gene: pd.DataFrame, source: TableSource) -> pd.DataFrame:
-    table = expression_of_frame(source) if isinstance(source, pd.DataFrame) else read_expression(Path(source))
-    matched = matched_expression(by_gene, table)
-    if len(by_gene) and matched["log2_fold_change"].isna().all():
-        raise InputError(
-            f"The genes in {described(source)}, such as {table['label1'].iloc[0]}, are not among those of "
-            f"--genes on these chromosomes, such as {by_gene['gene'].iloc[0]}",
-            "Name them alike. A GTF as --genes has both symbols and Ensembl ids",
-        )
-    return matched
 
 
 def _unoriented(compartments: pd.DataFrame | None) -> set[str]:

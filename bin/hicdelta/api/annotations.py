@@ -1,0 +1,107 @@
+"""The part of `check` that reads signal and expression, and settles what each file is used for."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.api.intervals import TableSource, as_intervals, described
+from hicdelta.association.expression import matched_expression
+from hicdelta.association.genes import distinct_genes
+from hicdelta.compartments.profile import MIN_CORRELATION
+from hicdelta.compartments.tracks import gene_density
+from hicdelta.contacts.genome import Chromsizes, canonical
+from hicdelta.errors import InputError
+from hicdelta.io.expression import expression_of_frame, read_expression
+from hicdelta.io.genes import read_genes
+
+
+def as_genes(source: TableSource) -> pd.DataFrame:
+    """One row for each gene, with chrom, start, end, name, strand and gene_id."""
+    if not isinstance(source, pd.DataFrame):
+        return distinct_genes(read_genes(Path(source)))
+    extra = source.reindex(columns=["strand", "gene_id"]).reset_index(drop=True)
+    return distinct_genes(as_intervals(source).join(extra))
+
+
+def expression_of(genes: pd.DataFrame, source: TableSource) -> pd.DataFrame:
+    """The expression of each of the genes, which have `gene` and `gene_id`. Refuses a table with none."""
+    table = expression_of_frame(source) if isinstance(source, pd.DataFrame) else read_expression(Path(source))
+    matched = matched_expression(genes, table)
+    if len(genes) and matched["log2_fold_change"].isna().all():
+        raise InputError(
+            f"The genes in {described(source)}, such as {table['label1'].iloc[0]}, are not among those of "
+            f"--genes on these chromosomes, such as {genes['gene'].iloc[0]}",
+            "Name them alike. A GTF as --genes has both symbols and Ensembl ids",
+        )
+    return matched
+
+
+def require_genes(genes: TableSource | None) -> TableSource:
+    if genes is None:
+        raise InputError("The table of expression does not say where its genes lie", "Give --genes as well")
+    return genes
+
+
+def check_expression(
+    tables: Mapping[str, TableSource], genes: TableSource | None, contrasts: Sequence[str], kept: Chromsizes
+) -> tuple[dict[str, int], list[str]]:
+    """From each contrast that has a table to that table's index, and notes on how many genes each names."""
+    listed = as_genes(require_genes(genes)).rename(columns={"name": "gene"})
+    listed = listed[listed["chrom"].map(canonical).isin(list(map(canonical, kept)))]
+    chosen: dict[str, int] = {}
+    notes = []
+    for index, (name, source) in enumerate(tables.items()):
+        contrast = _contrast_named(name, contrasts, len(tables))
+        if chosen.setdefault(contrast, index) != index:
+            raise InputError(f"Two tables are for {contrast}", "Give one for each contrast")
+        known = expression_of(listed, source)["log2_fold_change"].count()
+        notes.append(
+            f"{Path(described(source)).name} gives {known:,} of {len(listed):,} genes a fold change, which is "
+            f"read as target over reference of {contrast}."
+        )
+    return chosen, notes
+
+
+def _contrast_named(name: str, contrasts: Sequence[str], tables: int) -> str:
+    """The contrast whose id the name holds, as deseq2_ko_vs_wt does, or else the only one."""
+    if not contrasts:
+        raise InputError("The run compares no conditions", "Leave out the expression, or add a condition")
+
+    def holds(words: str) -> bool:
+        return bool(re.search(rf"(?<![^\W_]){re.escape(words)}(?![^\W_])", name, re.IGNORECASE))
+
+    if found := [each for each in contrasts if holds(each)]:
+        return max(found, key=len)
+    for each in contrasts:
+        if holds("_vs_".join(reversed(each.split("_vs_")))):
+            raise InputError(
+                f"{name} looks like the reverse of {each}, so its fold changes would have the wrong sign",
+                f"Reverse the contrast or the table. If the table is right, give it as {each}=FILE",
+            )
+    if len(contrasts) == tables == 1:
+        return contrasts[0]
+    raise InputError(
+        f"{name} does not say which contrast it is for",
+        f"Give each table as CONTRAST=FILE, choosing among {', '.join(contrasts)}",
+    )
+
+
+def orientation_by(
+    name: str, signal: pd.DataFrame, genes: pd.DataFrame | None
+) -> tuple[pd.DataFrame | None, str]:
+    """The binned signal as the track that tells A from B, and a note. None if it is low where genes are."""
+    if genes is not None:
+        density = [
+            gene_density(genes[genes["chrom"] == chrom], np.append(bins["start"], bins["end"].iloc[-1]))
+            for chrom, bins in signal.groupby("chrom", sort=False)
+        ]
+        both = pd.DataFrame({"signal": signal["value"], "genes": np.concatenate(density)})
+        if both.corr("spearman").iloc[0, 1] <= -MIN_CORRELATION:
+            return (
+                None,
+                f"The signal {name} is low where genes are dense, so the genes tell compartment A from B.",
+            )
+    return signal.dropna(), f"Compartment A is taken to be where the signal {name} is high."
