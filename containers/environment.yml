@@ -12,6 +12,7 @@ dependencies:
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
       - click==8.5.1
+      - cloudpickle==3.1.3
       - colorama==0.4.6 ; sys_platform == 'win32'
       - contourpy==1.3.3 ; python_full_version < '3.12'
       - contourpy==1.4.0 ; python_full_version >= '3.12'
@@ -29,6 +30,7 @@ dependencies:
       - idna==3.22
       - interface-meta==2.0.1
       - jinja2==3.1.6
+      - joblib==1.6.0
       - kiwisolver==1.5.1
       - llvmlite==0.50.0
       - markdown-it-py==4.4.0
@@ -55,10 +57,13 @@ dependencies:
       - pyyaml==6.0.5
       - requests==2.34.2
       - rich==15.0.0
+      - scikit-learn==1.9.1 ; python_full_version < '3.12'
+      - scikit-learn==1.10.0 ; python_full_version >= '3.12'
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'
       - shellingham==1.5.4
       - statsmodels==0.15.0
+      - threadpoolctl==3.8.0
       - toolz==1.2.0
       - typer==0.30.3
       - typing-extensions==4.16.0

@@ -24,3 +24,13 @@ def linkAll(files, names, folder) {
     def links = [listOf(files), places].transpose().collect { source, place -> "ln -s \"\$PWD\"/${quoted(source)} ${quoted(place)}" }
     return (["mkdir -p ${folders.collect { name -> quoted(name) }.join(' ')}"] + links).join('; ')
 }
+
+// Each file as NAME=FILE, or bare where it has no name.
+def namedOptions(option, names, files) {
+    return listOf(files).withIndex().collect { path, index -> "${option} ${quoted((names?.getAt(index) ? names[index] + '=' : '') + path)}" }.join(' ')
+}
+
+// What tells compartment A from B comes as one input: a genome, or a track that is high in A.
+def orientingOption(path) {
+    return !path ? '' : "--${path.name.endsWith('.bedGraph') ? 'track' : 'fasta'} ${quoted(path)}"
+}

@@ -1,6 +1,7 @@
-// Are there enough cells, and which TADs vary from cell to cell?
+// Do the labels hold, are there enough cells, and which TADs vary from cell to cell?
 
 include { CELLPAIRS } from '../../modules/cellpairs'
+include { EMBED } from '../../modules/embed'
 include { SAMPLING } from '../../modules/sampling'
 include { VARIABILITY } from '../../modules/variability'
 include { step } from '../launch/steps'
@@ -20,6 +21,8 @@ workflow CELLS {
     run
 
     main:
+    EMBED(cells.map { maps, table -> [[id: 'cells'], maps, table] }, step(run, 'embed'))
+
     known = plans.map { plan -> [cellTypes(plan)] }.combine(cells)
     populations = group_tads.combine(known).filter { meta, _tads, types, _maps, _table -> types.containsKey(meta.id) }
     VARIABILITY(populations.map { meta, tads, types, maps, table -> [meta + [type: types[meta.id]], maps, table, given_tads ?: tads] }, step(run, 'variability'))
@@ -32,8 +35,8 @@ workflow CELLS {
     CELLPAIRS(contrasts, step(run, 'cellpairs'))
 
     by_contrast = SAMPLING.out.table.mix(CELLPAIRS.out.tables).map { meta, paths -> ["cells/${meta.id}", paths] }
-    results = VARIABILITY.out.table.map { _meta, path -> ['cells', path] }.mix(by_contrast)
-    versions = VARIABILITY.out.versions.mix(SAMPLING.out.versions, CELLPAIRS.out.versions)
+    results = VARIABILITY.out.table.mix(EMBED.out.table).map { _meta, path -> ['cells', path] }.mix(by_contrast)
+    versions = VARIABILITY.out.versions.mix(SAMPLING.out.versions, CELLPAIRS.out.versions, EMBED.out.versions)
 
     emit:
     results

@@ -49,6 +49,19 @@ def optionalInput(name) {
     return name == null ? [] : stageable(userFile(name))
 }
 
+// [name, path] for each file of a list such as CTCF=ctcf.bed,marks/*.bed. A bare file has the name ''.
+def namedFiles(text) {
+    if (text == null || userFile(text).exists()) {
+        return text == null ? [] : [['', userFile(text)]]
+    }
+    return text.split(',(?![^{]*})').collect { entry -> entry.trim() }.findAll().collectMany { entry ->
+        def named = entry ==~ '[^/]*=.*' && !userFile(entry).exists()
+        def path = named ? entry.drop(entry.indexOf('=') + 1).trim() : entry
+        def matches = path =~ '[*?{]' && !userFile(path).exists() ? [file(path)].flatten().sort() : []
+        (matches ?: [userFile(path ?: '.')]).collect { match -> [named ? entry.take(entry.indexOf('=')).trim() : '', match] }
+    }
+}
+
 // Imported Python is not part of a task's hash, so tasks take this digest of it as an input.
 def codeDigest() {
     def bin = projectDir.resolve('bin')

@@ -1,6 +1,7 @@
 // All that follows from nextflow_schema.json: --help, defaults, checks, and the options of each step.
 
 include { quoted } from '../../modules/shell'
+include { namedFiles } from './files'
 
 def schema() {
     return new groovy.json.JsonSlurper().parseText(projectDir.resolve('nextflow_schema.json').text)
@@ -57,9 +58,14 @@ def fileParameters(module) {
     return schemaRules().findAll { _name, rule -> rule.format == 'file-path' && (module == null || module in rule.steps) }.keySet().toList()
 }
 
+// The parameters that name several files, each perhaps with a name.
+def listParameters() {
+    return schemaRules().findAll { _name, rule -> rule.files }.keySet().toList()
+}
+
 // From the name of each module to the options of its tool. Files are staged, so they are inputs of their own.
 def toolOptions(settings) {
-    def given = schemaRules().findAll { name, rule -> rule.format != 'file-path' && settings[name] != null && settings[name] != false }
+    def given = schemaRules().findAll { name, rule -> rule.format != 'file-path' && !rule.files && settings[name] != null && settings[name] != false }
     return projectDir.resolve('modules').listFiles().collectEntries { module ->
         def taken = given.findAll { _name, rule -> module.name in rule.steps }
         [module.name, taken.collect { name, rule -> toolOption(rule.option ?: name.replace('_', '-'), settings[name]) }.join(' ')]
@@ -100,6 +106,10 @@ def valueProblem(name, given, rule) {
     }
     if (rule.exists && !file(value, glob: false).exists()) {
         return "${stated} does not exist. Check the path."
+    }
+    if (rule.files) {
+        def absent = namedFiles(value).find { _label, path -> !path.exists() || path.isDirectory() }
+        return absent ? "--${name}: ${absent[1].toUriString()} does not exist, or is a folder. Check the path." : null
     }
     if (rule.format == 'file-path' && file(value, glob: false).isDirectory()) {
         return "${stated} is a folder. Name a file."

@@ -59,8 +59,8 @@ def check_expression(
             raise InputError(f"Two tables are for {contrast}", "Give one for each contrast")
         known = expression_of(listed, source)["log2_fold_change"].count()
         notes.append(
-            f"{Path(described(source)).name} gives {known:,} of {len(listed):,} genes a fold change, which is "
-            f"read as target over reference of {contrast}."
+            f"{Path(described(source)).name} gives {known:,} of {len(listed):,} genes a fold change, "
+            f"which is read as target over reference of {contrast}."
         )
     return chosen, notes
 
@@ -102,6 +102,6 @@ def orientation_by(
         if both.corr("spearman").iloc[0, 1] <= -MIN_CORRELATION:
             return (
                 None,
-                f"The signal {name} is low where genes are dense, so the genes tell compartment A from B.",
+                f"The signal {name} is low where genes are dense, so genes tell A from B.",
             )
     return signal.dropna(), f"Compartment A is taken to be where the signal {name} is high."

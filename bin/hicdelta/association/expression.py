@@ -84,7 +84,8 @@ def expression_tests(genes: pd.DataFrame, kinds: list[str], unoriented: set[str]
                 tests[name]["reason"] = "A and B could not be told apart"
         rows += [{"feature": kind, "test": name, **values} for name, values in tests.items()]
     table = pd.DataFrame(rows).reindex(columns=COLUMNS)
-    return table.assign(padj=adjust_pvalues(table["pvalue"].to_numpy()))
+    # The tests share their genes and depend on each other in both directions, which only this rule allows.
+    return table.assign(padj=adjust_pvalues(table["pvalue"].to_numpy(), "by"))
 
 
 def _size_scores(genes: pd.DataFrame) -> pd.Series:

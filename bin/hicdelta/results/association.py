@@ -100,7 +100,7 @@ EXPRESSION = Table(
         Column("unchanged_log2_fold_change", float, "The mean of the genes of unchanged features"),
         *_CORRELATION,
         Column("pvalue", float, "Two-sided, of no link"),
-        Column("padj", float, "Adjusted over the table, after Benjamini and Hochberg"),
+        Column("padj", float, "Adjusted over the table, after Benjamini and Yekutieli"),
         REASON,
     ],
 )
