@@ -46,7 +46,7 @@ def along_genome(first: Floats, second: Floats, allowing_for: Floats | None = No
     spectra = np.fft.rfft(residuals / norms, axis=0)
     by_shift = np.fft.irfft(spectra[:, 0] * spectra[:, 1].conj(), count)
     correlation = float(np.clip(by_shift[0], -1, 1))
-    independent = min(1 + 1 / max(np.mean(by_shift**2), ROUNDING), count)
+    independent = min(1 + 1 / max(float(np.mean(by_shift**2)), ROUNDING), count)
     df = independent - removed - 1
     if df < 1:
         raise NotComputable("the features run in too few blocks")

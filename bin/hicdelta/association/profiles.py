@@ -19,7 +19,7 @@ def peak_counts(peaks: pd.DataFrame, chromsizes: Chromsizes, resolution: int) ->
     """The peaks whose middle lies in each bin. A chromosome that the file leaves out is unknown."""
     middles = ((peaks["start"] + peaks["end"]) // 2 // resolution).groupby(chromosome_keys(peaks))
     by_chromosome = {key: bins.to_numpy() for key, bins in middles}
-    counts = {}
+    counts: dict[str, np.ndarray] = {}
     for chrom, length in chromsizes.items():
         size = -(-length // resolution)
         bins = by_chromosome.get(canonical(chrom))

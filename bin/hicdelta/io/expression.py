@@ -36,7 +36,7 @@ def read_expression(path: Path) -> pd.DataFrame:
 def expression_of_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """As `read_expression`, for a data frame such as PyDESeq2's, whose index may name the genes."""
     frame = frame.reset_index(drop=isinstance(frame.index, pd.RangeIndex))
-    text = frame.astype("str").fillna("").set_axis(range(frame.shape[1]), axis=1)
+    text = frame.astype("string").fillna("").astype(str).set_axis(range(frame.shape[1]), axis=1)
     return _by_meaning(text, [str(heading) for heading in frame.columns], Path("The data frame"))
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ PLAIN_COLUMNS = {"chrom": "str", "start": "int64", "end": "int64", "value": "flo
 LINES_ABOVE_DATA = 100
 ROWS_AT_ONCE = 1_000_000
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_signal(path: Path, chromsizes: Chromsizes, resolution: int) -> pd.DataFrame:
