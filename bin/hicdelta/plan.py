@@ -16,6 +16,7 @@ class Sample(BaseModel):
     id: str
     name: str
     row: int  # in the sheet, as an editor counts
+    further_rows: list[int] = []  # its other lanes or chromosomes, which are summed with it
     group: str  # the id of its condition
     variables: dict[str, str]  # the sheet's further columns
     contacts: float

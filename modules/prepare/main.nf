@@ -1,4 +1,4 @@
-include { quoted ; repeated } from '../shell'
+include { linkAll ; quoted ; quotedAll ; repeated } from '../shell'
 
 // Text maps are indexed in TMPDIR, which in a container would be memory.
 process PREPARE {
@@ -23,10 +23,13 @@ process PREPARE {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def detail = bins ? "::${bins}" : meta.detail ? quoted("::${meta.detail}") : ''
+    def links = meta.names ? linkAll(maps, meta.names, 'staged') : ''
+    def sources = meta.sources ? quotedAll(meta.sources) : "${maps}${detail}"
     def chromsizes_option = chromsizes ? "--chromsizes ${chromsizes}" : ''
     def resolutions = repeated('--resolution', meta.resolutions?.values()?.findAll())
     """
-    TMPDIR=\$PWD hicdelta-prepare ${maps}${detail} ${chromsizes_option} ${resolutions} --threads ${task.cpus} ${args} -o ${meta.id}.mcool
+    ${links}
+    TMPDIR=\$PWD hicdelta-prepare ${sources} ${chromsizes_option} ${resolutions} --zoom --threads ${task.cpus} ${args} -o ${meta.id}.mcool
     echo "'${task.process}': {hicdelta: '\$(hicdelta-prepare --version)'}" > versions.yml
     """
 

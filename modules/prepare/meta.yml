@@ -6,7 +6,7 @@ tools:
       description: "See `hicdelta prepare --help`"
       licence: [MIT]
 input:
-  - - meta: {type: map, description: "Keys: `id`; optionally `resolutions`, a map whose values are bin sizes, and `detail`, what follows `::` in the name of a single map. `contacts`, if given, sizes the request for resources"}
+  - - meta: {type: map, description: "Keys: `id`; optionally `resolutions`, a map whose values are bin sizes, and `detail`, what follows `::` in the name of a single map. For several such maps, `names` links each file in the folder `staged`, and `sources` lists the tool's arguments. `contacts`, if given, sizes the request for resources"}
     - maps: {type: file, description: "Contact maps in any format"}
     - bins: {type: file, description: "The BED of a single HiC-Pro matrix, or []"}
   - chromsizes: {type: file, description: "The chromosomes to keep, in order, or []"}

@@ -3,6 +3,7 @@
 include { PREPARE ; PREPARE as MERGE } from '../../modules/prepare'
 include { stageable } from '../launch/files'
 include { step } from '../launch/steps'
+include { filesOf ; sourceOf } from '../plan/sheet'
 include { allConditions ; allGroups ; allSamples ; contrastOf ; metaOf ; replicatesOf } from './plan'
 
 workflow INPUTS {
@@ -15,8 +16,12 @@ workflow INPUTS {
     main:
     raw = plans.combine(rows).flatMap { plan, all ->
         plan.samples.collect { sample ->
-            def row = all.find { candidate -> candidate.number == sample.row }
-            [metaOf(plan, sample.id, [sample.id]) + [detail: row.detail], stageable(row.map), row.bins ? stageable(row.bins) : []]
+            // Parts are numbered within their sample, so that -resume does not mind where its rows stand.
+            def own = all.findAll { row -> row.number == sample.row || row.number in sample.further_rows }
+            def parts = own.withIndex().collect { row, index -> row + [number: index + 1] }
+            def files = filesOf(parts)
+            def meta = metaOf(plan, sample.id, [sample.id]) + [names: files.keySet().toList(), sources: parts.collect { part -> sourceOf(part) }]
+            [meta, files.values().collect { path -> stageable(path) }, []]
         }
     }
     PREPARE(raw, chromsizes, step(run, 'prepare'))

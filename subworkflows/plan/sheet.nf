@@ -13,11 +13,17 @@ def existingFile(sheet, name) {
 
 def locate(sheet, row) {
     def bins = row.bins.findResult { name -> existingFile(sheet, name) }
-    return [number: row.row, detail: row.detail, map: existingFile(sheet, row.matrix), bins: bins]
+    def raw = row.raw?.findResult { name -> existingFile(sheet, name) }
+    return [number: row.row, detail: row.detail, map: existingFile(sheet, row.matrix), bins: bins, raw: raw]
 }
 
 // From the names under which CHECK looks for them to the files.
 def filesOf(rows) {
-    def pairs = rows.collectMany { row -> [[row.number + '.map', row.map], [row.number + '.bins', row.bins]] }
+    def pairs = rows.collectMany { row -> [[row.number + '.map', row.map], [row.number + '.bins', row.bins], [row.number + '.matrix', row.raw]] }
     return pairs.findAll { _name, path -> path != null }.collectEntries()
+}
+
+// What a tool is given for a row, once its files are linked under those names in the folder `staged`.
+def sourceOf(row) {
+    return ["staged/${row.number}.map", row.bins ? "staged/${row.number}.bins" : null, row.detail].findAll().join('::')
 }

@@ -54,6 +54,7 @@ def test_a_bedpe_row_with_an_unknown_mate_is_its_known_end(saved, header):
     rows = [". -1 -1 2 70 71 a . . +", "1 10 11 . -1 -1 b . + .", "1 30 31 1 89 90 c . + -"]
     table = read_intervals(saved(*header, *rows))
     assert rows_of(table.iloc[:, :3]) == [["2", 70, 71], ["1", 10, 11], ["1", 30, 90]]
+    assert list(table["name"]) == ["+", "+", "+-"]
 
 
 BOUNDARIES = [("chr2", 100), ("chr2", 400), ("chr2", 900), ("chr1", 200), ("chr1", 700)]

@@ -14,7 +14,7 @@ from hicdelta.io.sheet import read_sheet
 from hicdelta.planning.design import Comparison, make_design
 from hicdelta.planning.problems import Problems
 from tests.inputs import writers
-from tests.inputs.writers import Truth, random_map
+from tests.inputs.writers import random_map
 
 SIZES = {"chr1": 1_205_000, "chr2": 600_000, "chrM": 16_000}
 HEADER = "sample,condition,matrix\n"
@@ -30,7 +30,7 @@ def folder(tmp_path_factory):
     writers.cool(random_map({"chr1": 1_305_000}), folder / "other.cool")
     writers.cool(random_map(SIZES, 27_000), folder / "27kb.cool")
     writers.cool(random_map(SIZES, 500_000), folder / "coarse.cool")
-    writers.cool(Truth(SIZES, 10_000, random_map(SIZES).upper / 7), folder / "scaled.cool")
+    writers.cool(writers.normalised(random_map(SIZES)), folder / "scaled.cool")
     writers.hicpro(random_map(SIZES), folder / "pro")
     shutil.copy(folder / "0.cool", folder / "copy.cool")
     (folder / "notes.txt").write_text("Dear colleague\n")
@@ -116,7 +116,7 @@ def test_one_sample_and_coarse_and_normalised_maps(check):
             "rows 2, 6: The genomes differ: chr1 has 1,205,000 bp in .*0.cool, but 1,305,000 bp in .*other",
         ),
         ("x,ko,27kb.cool", "rows 2, 6: Bin sizes of 10 kb .* and 27 kb .* no usable common multiple"),
-        ("w2,ko,shallow.cool", "row 6, column sample: The sample 'w2' is a duplicate of row 3"),
+        ("w2,ko,shallow.cool", "row 6, column sample: The sample 'w2' .* row 3, but of another condition"),
         ("x,ko,copy.cool", "copy.cool is the same map as 0.cool in row 2"),
         ("x,,shallow.cool", "row 6, column condition: The cell is empty"),
         ("x,ko,scaled.cool", r"'ko': Normalised values \(row 6\) cannot be merged"),
@@ -175,9 +175,9 @@ def test_staged_files_are_called_what_the_sheet_calls_them(check, folder, tool, 
     (tmp_path / "s.csv").write_text(rows + "c,ko,c_chr2.txt.gz\n")
     tool("sheet", tmp_path / "s.csv", "-o", tmp_path / "listing.json")
     assert [list(entry.values()) for entry in json.loads((tmp_path / "listing.json").read_text())] == [
-        [2, "s3://lab/a.mcool", "/resolutions/10000", [], False],
-        [4, "hic pro/b.matrix", None, ["hic pro/b_abs.bed", "hic pro/b_abs.bed.gz"], False],
-        [5, "c_chr2.txt.gz", "chr2", [], False],
+        [2, "s3://lab/a.mcool", "/resolutions/10000", [], False, []],
+        [4, "hic pro/b.matrix", None, ["hic pro/b_abs.bed", "hic pro/b_abs.bed.gz"], False, []],
+        [5, "c_chr2.txt.gz", "chr2", [], False, []],
     ]
     writers.mcool(random_map(SIZES, seed=9), tmp_path / "2.map")
     shutil.copy(folder / "pro.matrix", tmp_path / "4.map")

@@ -162,13 +162,12 @@ def test_our_weights_multiply_where_juicers_divide(data):
 
 @pytest.mark.parametrize("name", ["cool", "hic", "hicexplorer", "bg2", "sparse", "dense_bare"])
 def test_normalised_values_stay_so_through_prepare(name, tmp_path, tool):
-    truth = random_map({"chr1": 300_000})
-    truth.upper = truth.upper * 0.375
+    truth = writers.normalised(random_map({"chr1": 300_000}))
     source = FORMATS[name](truth, tmp_path / "map.any")
     tool("prepare", source, "--resolution", "10kb", "--resolution", "80kb", "-o", tmp_path / "out.mcool")
     for contact_map in (open_map(source), open_map(tmp_path / "out.mcool")):
         assert not contact_map.holds_counts
-        assert np.array_equal(contact_map.read("chr1", 10_000).balanced_window(), truth.full)
+        assert np.allclose(contact_map.read("chr1", 10_000).balanced_window(), truth.full, rtol=1e-6)
 
 
 def test_masked_values_of_a_juicer_dump_are_missing(tmp_path):

@@ -40,8 +40,8 @@ def test_merged_counts_are_sums_that_cooler_reads(tmp_path, tool):
 
 
 def test_counts_stored_in_one_byte_do_not_overflow(tmp_path, tool):
-    truth = Truth({"chr1": 50_000}, 10_000, np.triu(np.full((5, 5), 200, np.uint8)))
-    paths = [writers.cool(truth, tmp_path / name) for name in ("a.cool", "b.cool")]
+    truths = [Truth({"chr1": 50_000}, 10_000, np.triu(np.full((5, 5), k, np.uint8))) for k in (199, 201)]
+    paths = [writers.cool(truth, tmp_path / f"{k}.cool") for k, truth in enumerate(truths)]
     tool("prepare", *paths, "--resolution", "10kb", "-o", tmp_path / "out.cool")
     assert set(open_map(tmp_path / "out.cool").counts("chr1", 10_000).data) == {400}
 
@@ -59,7 +59,7 @@ def test_a_prepared_map_remembers_its_library_and_that_its_lengths_are_unknown(t
 def test_refusals(tmp_path, tool):
     truth = random_map(SIZES)
     counts = writers.cool(truth, tmp_path / "a.cool")
-    scaled = writers.cool(Truth(SIZES, 10_000, truth.upper / 7), tmp_path / "b.cool")
+    scaled = writers.cool(writers.normalised(truth), tmp_path / "b.cool")
     (tmp_path / "other").write_text("chr1\t905000\n")
     (tmp_path / "more").write_text("chr3\t905000\n")
     for arguments, cause in [

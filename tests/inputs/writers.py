@@ -51,6 +51,12 @@ def random_map(chromsizes, size=10_000, seed=0, depth=60):
     return Truth(dict(chromsizes), size, upper)
 
 
+def normalised(truth):
+    """As balancing leaves it: no longer multiples of any one number."""
+    weights = np.random.default_rng(1).uniform(0.97, 1.03, len(truth.upper))
+    return Truth(truth.chromsizes, truth.size, truth.upper * np.outer(weights, weights).astype(np.float32))
+
+
 def text(table, path, above="", **options):
     body = above + table.to_csv(**{"sep": "\t", "header": False, "index": False} | options)
     path.write_bytes(gzip.compress(body.encode(), 1) if path.suffix == ".gz" else body.encode())

@@ -13,6 +13,7 @@ from hicdelta.errors import InputError as InputError
 
 if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.finished_run import open_results as open_results
+    from hicdelta.api.reading import chromosome_aliases as chromosome_aliases
     from hicdelta.api.reading import open_map as open_map
     from hicdelta.api.reading import read_table as read_table
     from hicdelta.api.steps.adjust import adjust as adjust
@@ -34,6 +35,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.gather import gather as gather
     from hicdelta.api.steps.impute import impute as impute
     from hicdelta.api.steps.pileup import pileup as pileup
+    from hicdelta.api.steps.prepare import prepare as prepare
     from hicdelta.api.steps.pseudobulk import pseudobulk as pseudobulk
     from hicdelta.api.steps.quality import quality as quality
     from hicdelta.api.steps.reconstruct import reconstruct as reconstruct
@@ -49,7 +51,8 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.tads import tads as tads
     from hicdelta.api.steps.variability import variability as variability
 
-_MODULES = {"open_map": "reading", "read_table": "reading", "open_results": "finished_run"}
+_MODULES = dict.fromkeys(("chromosome_aliases", "open_map", "read_table"), "reading")
+_MODULES |= {"open_results": "finished_run"}
 _MODULES |= {module.name: f"steps.{module.name}" for module in pkgutil.iter_modules(steps.__path__)}
 __all__ = ["InputError"]
 __all__ += sorted(_MODULES)

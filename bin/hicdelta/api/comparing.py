@@ -18,6 +18,7 @@ from hicdelta.differential.genome import verdicts
 from hicdelta.differential.scores import Scores
 from hicdelta.differential.tad_calls import strengths
 from hicdelta.errors import InputError
+from hicdelta.io.maps import require_distinct
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -85,7 +86,9 @@ def open_experiment(
         as_list(reference), as_list(target), as_list(maps), labels(condition)
     )
     design = condition_design(conditions, labels(block))
-    return Experiment(open_inputs(sources, chromosomes, shard), conditions, labels(block), design)
+    inputs = open_inputs(sources, chromosomes, shard)
+    require_distinct(inputs.maps, conditions)
+    return Experiment(inputs, conditions, labels(block), design)
 
 
 def with_conditions(

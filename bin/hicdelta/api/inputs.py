@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Union
 
 from hicdelta.api.arguments import Chromosomes, File, as_list, with_commas
-from hicdelta.api.replicates import MergedMap
 from hicdelta.contacts import resolution as bin_sizes
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.errors import InputError
 from hicdelta.io import maps as map_files
-from hicdelta.io.maps import ContactMap, shared_chromsizes
+from hicdelta.io.maps import ContactMap, shared_chromsizes, summed
+from hicdelta.io.maps.shared import require_common_bins
 
 if TYPE_CHECKING:
     from cooler import Cooler
@@ -42,16 +42,8 @@ class Inputs:
 
     @property
     def _stored(self) -> bin_sizes.Stored:
-        stored = [contact_map.resolutions for contact_map in self.maps]
-        if not bin_sizes.have_usable_multiple(stored):
-            examples = {min(each.resolutions): each.path for each in reversed(self.maps)}
-            sizes = [f"{bin_sizes.in_units(size)} (in {path})" for size, path in sorted(examples.items())]
-            raise InputError(
-                f"Bin sizes of {' and '.join(sizes)} have no usable common multiple: "
-                f"the smallest is {bin_sizes.in_units(bin_sizes.finest_common(stored))}",
-                "Bin the maps at one size, or at sizes that divide one another",
-            )
-        return stored
+        require_common_bins(self.maps)
+        return [contact_map.resolutions for contact_map in self.maps]
 
     @property
     def _longest(self) -> int:
@@ -68,7 +60,29 @@ class Inputs:
         return self._fitting(bin_sizes.for_compartments(self._stored, self._longest))
 
     def structure_resolution(self) -> int:
-        return self._fitting(bin_sizes.for_structure(self._stored, self._longest))
+        """For a captured region, bins follow its length, but are no finer than its depth allows."""
+        if self.are_regional:
+            spans = [self.covered_span(name) for name in self.maps[0].main_chromosomes]
+            longest = max(end - start for start, end in spans)
+            return max(bin_sizes.for_structure(self._stored, longest), self.tad_resolution())
+        longest = max(each.length(each.measured_chromosome) for each in self.maps)
+        return self._fitting(bin_sizes.for_structure(self._stored, min(longest, self._longest)))
+
+    @property
+    def are_regional(self) -> bool:
+        """Whether the maps hold only a region, captured or cut out."""
+        return all(contact_map.is_regional for contact_map in self.maps)
+
+    def covered_span(self, chrom: str) -> tuple[int, int]:
+        """What there is to model of a chromosome, in bp: all, a captured region, or (0, 0) for nothing."""
+        if not self.are_regional:
+            has_contacts = any(each.rough_contacts(chrom) for each in self.maps)
+            return 0, self.chromsizes[chrom] if has_contacts else 0
+        spans = [span for each in self.maps if each.has(chrom) and (span := each.covered_span(chrom))]
+        if not spans:
+            return 0, 0
+        starts, ends = zip(*spans, strict=True)
+        return min(starts), min(max(ends), self.chromsizes.get(chrom, max(ends)))
 
     def _fitting(self, size: int) -> int:
         if self._longest <= (MIN_BINS - 1) * size:
@@ -81,7 +95,7 @@ class Inputs:
 
 
 def open_map(source: Map) -> ContactMap:
-    """A map of any format, from a path, a `Cooler`, an opened map, or a list of replicates to sum.
+    """A map of any format, from a path, a `Cooler`, an opened map, or a list of them to sum.
 
     It has `chromsizes` and `resolutions`. `read(chrom, resolution)` gives one chromosome: its sparse `counts`
     (the upper triangle) and its balancing `weights` (NaN for a masked bin).
@@ -94,10 +108,10 @@ def open_map(source: Map) -> ContactMap:
         return map_files.open_map(source.uri.removesuffix("::/"))
     if not isinstance(source, Iterable):
         raise InputError(f"{source!r} is not a map", "Give a path, a Cooler, or a list of them")
-    replicates = open_inputs(source)
-    if len(replicates.maps) == 1:
-        return replicates.maps[0]
-    return MergedMap(replicates.maps, replicates.chromsizes)
+    parts = [open_map(each) for each in source]
+    if not parts:
+        raise InputError("No map is given", "Give at least one")
+    return summed(parts)
 
 
 def map_list(sources: Maps | None) -> list[Map]:

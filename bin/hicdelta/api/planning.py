@@ -7,12 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from hicdelta.api.inputs import Inputs
-from hicdelta.api.orientation import gc_content
+from hicdelta.api.orientation import orienting_track
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
 from hicdelta.errors import InputError
-from hicdelta.io.intervals import read_intervals
-from hicdelta.io.maps import ContactMap
+from hicdelta.io.intervals import read_intervals, read_tads
+from hicdelta.io.maps import ContactMap, summed
 from hicdelta.io.maps.shared import choose_chromosomes, listed
 from hicdelta.io.sheet import entries, read_contrasts, read_sheet
 from hicdelta.io.sheet_maps import Locator, open_sheet_maps
@@ -26,6 +26,7 @@ from hicdelta.planning.design import (
     grouping_columns,
     make_design,
 )
+from hicdelta.planning.lanes import one_row_each, rows_of_samples
 from hicdelta.planning.problems import Problems
 
 UNEQUAL_DEPTH = 5
@@ -51,13 +52,16 @@ def make_plan(
         with problems.noting():
             asked = read_contrasts(contrasts)
     check_spellings(sheet, grouping_columns(asked, column_key(block)), str(path), problems)
-    design = make_design(sheet, asked, column_key(block), problems)
+    samples = one_row_each(sheet, str(path), problems)
+    design = make_design(samples, asked, column_key(block), problems)
     notes = design.notes
     if skipped := [str(row) for row in sheet.attrs["comments"]]:
         notes.append(f"These rows of the sheet start with # and were skipped: {listed(skipped)}.")
 
     locator, files = Locator(path, staged), entries(sheet)
-    maps = open_sheet_maps(files, locator, problems)
+    by_row = open_sheet_maps(files, sheet["condition"].to_dict(), locator, problems)
+    maps = _maps_of_samples(design, rows_of_samples(sheet), by_row, locator, problems)
+    notes += [locator.as_written(note, files) for each in maps.values() for note in each.notes]
     _check_values(design, maps, problems)
     genome: dict[str, int] = {}
     kept: dict[str, int] = {}
@@ -76,7 +80,8 @@ def make_plan(
             notes += _check_intervals(kind, file, genome, kept)
     if fasta:
         with problems.noting("--fasta"):
-            gc_content(fasta, kept, compartment_bin)
+            genes = None if problems.messages else intervals.get("genes")
+            notes += orienting_track(None, fasta, genes, kept, compartment_bin).notes
     if problems.messages:
         problems.messages = [locator.as_written(message, files) for message in problems.messages]
         raise problems
@@ -91,7 +96,7 @@ def make_plan(
         resolutions=resolutions,
         holds_counts=all(each.holds_counts for each in maps.values()),
     )
-    return plan, _sample_table(sheet, design, maps)
+    return plan, _sample_table(samples, design, maps)
 
 
 @contextmanager
@@ -103,6 +108,28 @@ def _naming_rows(locator: Locator, maps: Mapping[int, ContactMap], problems: Pro
         rows = [str(row) for row in locator.rows_of(error.cause, maps)]
         where = f"{locator.sheet}, row{'s' * (len(rows) > 1)} {listed(rows)}" if rows else ""
         problems.add(where, error.cause, error.remedy)
+
+
+def _maps_of_samples(
+    design: Design,
+    rows: Mapping[int, list[int]],
+    by_row: Mapping[int, ContactMap],
+    locator: Locator,
+    problems: Problems,
+) -> dict[int, ContactMap]:
+    """The sum of each sample's rows, under its first row. A sample with a problem is left out."""
+    maps = {}
+    for sample in design.samples:
+        own = rows[sample.row]
+        sample.further_rows = own[1:]
+        if own[1:]:
+            design.notes.append(
+                f"Rows {listed(list(map(str, own)))} are summed into one sample, {sample.name}."
+            )
+        if all(row in by_row for row in own):
+            with _naming_rows(locator, by_row, problems):
+                maps[sample.row] = summed([by_row[row] for row in own])
+    return maps
 
 
 def _check_values(design: Design, maps: Mapping[int, ContactMap], problems: Problems) -> None:
@@ -143,7 +170,7 @@ def _resolutions(inputs: Inputs, asked: int | None, has_tads: bool, notes: list[
 
 
 def _check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes) -> list[str]:
-    table = read_intervals(path, genome)
+    table = read_tads(path, genome) if kind == "tads" else read_intervals(path, genome)
     if table.empty:
         return [f"The file given with --{kind} lists nothing."]
     lengths = table["chrom"].map(genome)
@@ -151,7 +178,7 @@ def _check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes
         raise InputError(
             f"{path} has nothing on the maps' chromosomes: it has {listed(table['chrom'].unique())}, "
             f"and they have {listed(genome)}",
-            "Give a file for the maps' genome",
+            "Give a file for the maps' genome, or a table of the chromosomes' other names with --aliases",
         )
     if kept and kind in ("tads", "genes") and not table["chrom"].isin(list(kept)).any():
         raise InputError(

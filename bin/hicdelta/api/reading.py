@@ -7,6 +7,7 @@ import pandas as pd
 from hicdelta.api.arguments import File
 from hicdelta.api.inputs import open_map as open_map
 from hicdelta.io import results
+from hicdelta.io.aliases import chromosome_aliases as chromosome_aliases
 
 
 def read_table(path: File) -> pd.DataFrame:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from hicdelta.api.arguments import File
 from hicdelta.api.inputs import Inputs
 from hicdelta.api.intervals import TableSource, as_intervals, as_tads, described
-from hicdelta.api.orientation import orienting_track
+from hicdelta.api.orientation import Orientation
 from hicdelta.compartments.differential import score_compartments
 from hicdelta.contacts.genome import in_genome_order
 from hicdelta.contacts.matrix import Contacts
@@ -87,16 +86,8 @@ def score_features(
     return by_kind(parts, list(inputs.chromsizes))
 
 
-def score_compartment_bins(
-    inputs: Inputs,
-    size: int,
-    track: TableSource | None,
-    fasta: File | None,
-    genes: TableSource | None,
-    threads: int,
-) -> dict[str, Scores]:
+def score_compartment_bins(inputs: Inputs, size: int, tracks: Orientation, threads: int) -> dict[str, Scores]:
     """`compartments` has a row for each bin, and `compartment_strength` one for each chromosome."""
-    tracks = orienting_track(track, fasta, genes, inputs.chromsizes, size)
     holds_counts = all(each.holds_counts for each in inputs.maps)
 
     def score(chrom: str) -> dict[str, Scores]:

@@ -1,9 +1,13 @@
 """Per-bin tracks that are high in the A compartment."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from hicdelta.arrays import Floats, Ints
+
+STANDARD_ERRORS = 3  # not the usual 2, as neighbouring bins are alike
 
 
 def gene_density(intervals: pd.DataFrame, edges: Ints) -> Floats:
@@ -25,3 +29,14 @@ def mean_signal(intervals: pd.DataFrame, edges: Ints) -> Floats:
 
     covered = integral(np.ones(len(intervals)))
     return integral(intervals["value"].to_numpy(float)) / np.where(covered > 0, covered, np.nan)
+
+
+def opposition(one: Mapping[str, Floats], other: Mapping[str, Floats]) -> float | None:
+    """The rank correlation of two tracks within chromosomes, if it is negative beyond chance."""
+    tables = [pd.DataFrame({"one": one[chrom], "other": other[chrom]}).dropna() for chrom in other]
+    ranks = [table.rank(pct=True) - table.rank(pct=True).mean() for table in tables if len(table)]
+    if not ranks:
+        return None
+    pooled = pd.concat(ranks)
+    correlation = pooled.corr().iloc[0, 1]
+    return float(correlation) if correlation < -STANDARD_ERRORS / len(pooled) ** 0.5 else None

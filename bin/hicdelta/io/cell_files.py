@@ -12,7 +12,7 @@ from hicdelta.io.sheet_maps import Locator
 def open_cell_file(name: str, entry: Entry, locator: Locator, resolution: int | None) -> CellMap | None:
     """None for an empty well, which is a cell to leave out and no fault in the input."""
     try:
-        cell = open_map(f"{locator.matrix(entry)}::{locator.bed(entry) or entry.detail or ''}")
+        cell = open_map(locator.source(entry))
     except InputError as error:
         if error.cause.endswith("holds no contacts"):
             return None

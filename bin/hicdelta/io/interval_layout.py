@@ -11,15 +11,18 @@ from hicdelta.io.text import SEPARATORS, cells, column_key, position
 
 NOT_DATA = re.compile(r"""[\s,;|"]*($|#|(track|browser)\b|sep=)""")
 UNKNOWN_ANCHOR = [".", "-1", "-1"]  # in BEDPE
+STRANDS = {"+", "-", "++", "+-", "-+", "--", "."}
 TOPDOM_TAGS = {"domain", "gap", "boundary"}
 SV_TYPE = re.compile(r"<?(del|dup|inv|ins|tra|bnd|cnv)(etion|lication|ersion|ertion|nslocation)?>?", re.I)
 HEADINGS = {
-    "chrom": "chrom chr chromosome seqnames seqname chrom1 chr1 chromosome_scaffold_name chromosome_name",
-    "start": "start chromstart start1 x1 from_coord from pos1 txstart gene_start_bp start_position start_bp",
-    "end": "end chromend end1 x2 to_coord to stop pos2 txend gene_end_bp end_position end_bp",
-    "chrom2": "chrom2 chr2",
-    "start2": "start2 y1",
-    "end2": "end2 y2",
+    "chrom": "chrom chr chromosome seqnames seqname chrom1 chr1 chromosome_scaffold_name chromosome_name "
+    "chromosome1 seqnames1 bin1_chr",
+    "start": "start chromstart start1 x1 from_coord from pos1 txstart gene_start_bp start_position start_bp "
+    "bin1_start",
+    "end": "end chromend end1 x2 to_coord to stop pos2 txend gene_end_bp end_position end_bp bin1_end",
+    "chrom2": "chrom2 chr2 chromosome2 seqnames2 bin2_chromosome bin2_chr",
+    "start2": "start2 y1 bin2_start",
+    "end2": "end2 y2 bin2_end",
     "name": "svtype sv_type svclass gene_name gene_symbol symbol gene name2 tag type name",
 }
 
@@ -101,7 +104,7 @@ def _named_layout(line: str, separator: str) -> Layout | None:
     if at["chrom2"] and len(second) < 3:  # two breakpoints: chrom1 pos1 chrom2 pos2
         first, second = at["chrom"] + at["start"] * 2, at["chrom2"] + at["end"] * 2
     fourth = (3,) if first == (0, 1, 2) and not second and keys[3:4] != ["width"] else ()
-    from_one = "seqnames" in keys or "gene_start_bp" in keys  # GRanges and BioMart
+    from_one = bool({"seqnames", "seqnames1", "gene_start_bp"} & set(keys))  # Bioconductor and BioMart
     second = second if len(second) == 3 else ()
     return Layout(separator, first, second, at["name"] or fourth, int(from_one), tuple(keys))
 
@@ -127,7 +130,7 @@ def _with_name(layout: Layout, rows: Sequence[list[str]]) -> Layout:
         return layout
     columns = list(zip(*rows, strict=False))
     types = [i for i, column in enumerate(columns) if any(map(SV_TYPE.fullmatch, column))]
-    strands = [i for i, column in enumerate(columns) if set(column) <= {"+", "-", "++", "+-", "-+", "--"}]
+    strands = [i for i, column in enumerate(columns) if set(column) <= STRANDS and set(column) != {"."}]
     return replace(layout, name=tuple(types[-1:] or strands[:2]) or layout.name)
 
 

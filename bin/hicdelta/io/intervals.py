@@ -117,7 +117,7 @@ def _tabular(path: Path, lines: Lines, layout: Layout) -> Iterator[Interval]:
         row = cells(line, layout.separator)
         if len(row) < 3:  # typed by hand, with spaces in one row and tabs in the next
             row = line.split()
-        name = "".join(row[i] for i in layout.name if i < len(row))
+        name = "".join(row[i] for i in layout.name if i < len(row) and row[i] != ".")
         anchors = []
         for columns in filter(None, (layout.first, layout.second)):
             chrom, *ends = (row[i] if i < len(row) else "" for i in columns)
@@ -131,4 +131,4 @@ def _tabular(path: Path, lines: Lines, layout: Layout) -> Iterator[Interval]:
             chroms, starts, stops = zip(*anchors, strict=True)
             anchors = [(chroms[0], min(starts), max(stops))]
         for anchor in anchors:
-            yield number, *anchor, None if name in ("", ".", "NA") else name
+            yield number, *anchor, None if name in ("", "NA") else name

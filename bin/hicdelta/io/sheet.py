@@ -8,7 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from hicdelta.errors import InputError
-from hicdelta.io.source import bed_candidates, chromosome_in_name, is_bed, split_source
+from hicdelta.io.source import (
+    FIRST_NUMBERS,
+    ICED,
+    bed_candidates,
+    chromosome_in_name,
+    is_bed,
+    raw_candidates,
+    split_numbering,
+    split_source,
+)
 from hicdelta.io.tables import read_user_table
 from hicdelta.io.text import column_key
 from hicdelta.planning.design import SHEET_COLUMNS, Comparison
@@ -32,6 +41,7 @@ class Entry:
     detail: str | None  # unless it is a BED
     bins: list[str]  # where its HiC-Pro BED may be; the first that exists counts
     needs_bins: bool  # the sheet names the BED
+    raw: list[str]  # where the raw matrix of an iced one may be
 
 
 def read_sheet(path: Path) -> pd.DataFrame:
@@ -56,9 +66,15 @@ def entries(sheet: pd.DataFrame) -> list[Entry]:
     found = []
     for row, source in sheet["matrix"].items():
         matrix, detail = split_source(source.replace("\\", "/"))  # as typed on Windows
-        if matrix:
-            named = None if is_bed(detail) else detail or chromosome_in_name(matrix)
-            found.append(Entry(row, matrix, named, bed_candidates(matrix, detail), is_bed(detail)))
+        if not matrix:
+            continue
+        detail, first_number = split_numbering(detail)
+        beds = bed_candidates(matrix, detail)
+        raw = [each for bed in beds for each in raw_candidates(bed)] if ICED in matrix else []
+        named = None if is_bed(detail) else detail or chromosome_in_name(matrix)
+        if first_number is not None:
+            named = FIRST_NUMBERS[first_number]
+        found.append(Entry(row, matrix, named, beds, is_bed(detail), raw))
     return found
 
 

@@ -1,6 +1,5 @@
 """Opens the maps that a sheet names, where they lie or where the pipeline staged them."""
 
-import filecmp
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from hicdelta.errors import InputError
 from hicdelta.io.maps import ContactMap, open_map
+from hicdelta.io.maps.copies import CopyFinder
 from hicdelta.io.sheet import Entry
 from hicdelta.planning.problems import Problems
 
@@ -15,7 +15,7 @@ from hicdelta.planning.problems import Problems
 @dataclass(frozen=True)
 class Locator:
     sheet: Path
-    staged: Path | None  # there, row R's files are R.map and R.bins
+    staged: Path | None  # there, row R's files are R.map, R.bins and, beside an iced matrix, the raw R.matrix
 
     def matrix(self, entry: Entry) -> Path:
         return self.staged / f"{entry.row}.map" if self.staged else self.sheet.parent / entry.matrix
@@ -26,6 +26,10 @@ class Locator:
         else:
             paths = [self.sheet.parent / each for each in entry.bins]
         return next(filter(Path.is_file, paths), None)
+
+    def source(self, entry: Entry) -> str:
+        """What `open_map` takes."""
+        return "::".join(str(part) for part in (self.matrix(entry), self.bed(entry), entry.detail) if part)
 
     def as_written(self, message: str, entries: list[Entry]) -> str:
         """Puts the sheet's own paths for the staged ones."""
@@ -44,16 +48,19 @@ def _any_of(paths: Iterable[str]) -> str:
     return rf"(?<![^\s:])({'|'.join(map(re.escape, paths))})(?!\w)"
 
 
-def open_sheet_maps(entries: list[Entry], locator: Locator, problems: Problems) -> dict[int, ContactMap]:
-    """By row. A row with a problem is left out."""
+def open_sheet_maps(
+    entries: list[Entry], conditions: Mapping[int, str], locator: Locator, problems: Problems
+) -> dict[int, ContactMap]:
+    """By row, as are the `conditions`. A row with a problem is left out."""
     maps: dict[int, ContactMap] = {}
     opened: list[Entry] = []
+    finder = CopyFinder()
     for entry in entries:
         with problems.noting(f"{locator.sheet}, row {entry.row}, column matrix"):
             contact_map = _open(entry, locator)
             for other in opened:
-                is_cell = "cells/" in (entry.detail or "") and entry.detail != other.detail
-                if not is_cell and _is_same(contact_map, maps[other.row]):
+                as_replicate = conditions[entry.row] == conditions[other.row]
+                if finder.is_copy(maps[other.row], contact_map, as_replicate=as_replicate):
                     raise InputError(
                         f"{entry.matrix} is the same map as {other.matrix} in row {other.row}",
                         "List each library once: a copy is no replicate",
@@ -72,10 +79,6 @@ def _open(entry: Entry, locator: Locator) -> ContactMap:
         raise InputError(f"{entry.matrix} does not exist", remedy)
     if entry.needs_bins and bed is None:
         raise InputError(f"{entry.bins[0]} does not exist", "Check the path of the HiC-Pro BED")
-    contact_map = open_map(f"{path}::{bed or entry.detail or ''}")
+    contact_map = open_map(locator.source(entry))
     contact_map.scan()
     return contact_map
-
-
-def _is_same(one: ContactMap, other: ContactMap) -> bool:
-    return one.total == other.total and filecmp.cmp(one.path, other.path, shallow=False)

@@ -41,17 +41,10 @@ class Design:
 
 def check_rows(sheet: pd.DataFrame, label: str, problems: Problems) -> None:
     """`sheet` is text, indexed by row number."""
-    first_row: dict[str, int] = {}
     for row, cells in sheet.iterrows():
         for column in SHEET_COLUMNS:
             if not cells[column]:
                 problems.add(f"{label}, row {row}, column {column}", "The cell is empty", "Fill it in")
-        if cells["sample"] and first_row.setdefault(cells["sample"], row) != row:
-            problems.add(
-                f"{label}, row {row}, column sample",
-                f"The sample '{cells['sample']}' is a duplicate of row {first_row[cells['sample']]}",
-                "Give each replicate its own name",
-            )
 
 
 def check_spellings(table: pd.DataFrame, columns: Sequence[str], label: str, problems: Problems) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
 from hicdelta.api.inputs import Maps, open_inputs
 from hicdelta.api.intervals import TableSource
-from hicdelta.api.orientation import oriented_by, orienting_track
+from hicdelta.api.orientation import orienting_track
 from hicdelta.api.step import TableResult, step
 from hicdelta.api.tables import stacked, write_tables
 from hicdelta.compartments.tables import ChromosomeCompartments, chromosome_results, genome_tables
@@ -66,8 +66,8 @@ def compartments(
 ) -> Compartments:
     """Scores each bin by the leading eigenvector of observed over expected. docs/compartments.md has more.
 
-    The first of `track`, `fasta` and `genes` that is given tells which sign is A. With none, bins are
-    `unassigned`.
+    The first of `track`, `fasta` and `genes` that is given tells which sign is A, but genes overrule a GC
+    content that runs against them. With none, bins are `unassigned`.
 
     Args:
         track: A signal that is high in A, such as ATAC-seq: chrom, start, end and value.
@@ -96,8 +96,8 @@ def compartments(
         chromosomes=summary,
         saddle=of_all_maps(SADDLE, "saddle"),
         strength=of_all_maps(COMPARTMENT_STRENGTH, "compartment_strength"),
-        settings={"resolution": size, "oriented_by": oriented_by(track, fasta, genes)},
-        notes=list(_shortfalls(summary)),
+        settings={"resolution": size, "oriented_by": track_of.source},
+        notes=[*track_of.notes, *_shortfalls(summary)],
     )
 
 

@@ -18,7 +18,7 @@ from hicdelta.api.comparing import (
 )
 from hicdelta.api.inputs import Map
 from hicdelta.api.intervals import TableSource
-from hicdelta.api.orientation import oriented_by
+from hicdelta.api.orientation import orienting_track
 from hicdelta.api.scoring import score_compartment_bins
 from hicdelta.api.step import TableResult, step
 from hicdelta.compartments import MIN_SCORE_CHANGE
@@ -71,12 +71,13 @@ def diffcomp(
     experiment = open_experiment(reference, target, block, chromosomes)
     inputs, design, criteria = experiment.inputs, experiment.design, Criteria(adjust, fdr, min_effect)
     size = base_pairs(resolution) or inputs.compartment_resolution()
-    scores = score_compartment_bins(inputs, size, track, fasta, genes, threads)
+    orientation = orienting_track(track, fasta, genes, inputs.chromsizes, size)
+    scores = score_compartment_bins(inputs, size, orientation, threads)
     table = compare_compartments(scores["compartments"], design, experiment.is_target, criteria)
     genome = genome_verdicts(scores, design, Criteria(adjust, fdr))
     return TestedCompartments(
         table[CHANGED_COMPARTMENTS.arranged(table.columns)],
         genome=genome,
-        settings={"resolution": size, "oriented_by": oriented_by(track, fasta, genes), **asdict(criteria)},
-        notes=comparison_notes(genome, design),
+        settings={"resolution": size, "oriented_by": orientation.source, **asdict(criteria)},
+        notes=[*orientation.notes, *comparison_notes(genome, design)],
     )

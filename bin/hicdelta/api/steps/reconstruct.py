@@ -102,7 +102,7 @@ def reconstruct(
         covariate: For HSA: tracks of biases, such as GC content or mappability.
         resamples: How many random halves of the reads give the scores and the uncertainty.
         region: Only this one, such as "chr2:10Mb-14Mb".
-        resolution: The bin size. By default up to 600 bins a chromosome.
+        resolution: The bin size. By default up to 600 bins a chromosome, or a captured region.
         shard: "I/N", for only the I-th of N groups of chromosomes.
     """
     covariates = as_list(covariate)
@@ -174,7 +174,7 @@ def _windows(inputs: Inputs, region: str | None, size: int) -> tuple[int, dict[s
         spans = {chrom: (start, end)}
         size = size or for_structure([each.resolutions for each in inputs.maps], end - start)
     else:
-        spans = {chrom: (0, inputs.chromsizes[chrom]) for chrom in inputs.chromosomes}
+        spans = {chrom: inputs.covered_span(chrom) for chrom in inputs.chromosomes}
         size = size or inputs.structure_resolution()
     windows = {chrom: slice(start // size, bin_count(end, size)) for chrom, (start, end) in spans.items()}
     for chrom, window in windows.items():

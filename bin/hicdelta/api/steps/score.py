@@ -3,10 +3,11 @@
 from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
 from hicdelta.api.inputs import Maps, open_inputs
 from hicdelta.api.intervals import TableSource, as_tads
-from hicdelta.api.orientation import oriented_by
+from hicdelta.api.orientation import orienting_track
 from hicdelta.api.score_sets import ScoreSet
 from hicdelta.api.scoring import score_compartment_bins, score_features, wanted_boundaries, wanted_tads
 from hicdelta.api.step import step
+from hicdelta.io.maps import require_distinct
 
 
 @step
@@ -37,6 +38,7 @@ def score(
         shard: I/N, for the I-th of N groups of chromosomes.
     """
     inputs = open_inputs(maps, chromosomes, shard)
+    require_distinct(inputs.maps, conditions=inputs.names)  # which are replicates is not known here
     coarse = base_pairs(compartment_resolution) or inputs.compartment_resolution()
     has_features = tads is not None or boundaries is not None
     size = base_pairs(resolution) or (inputs.tad_resolution() if has_features else coarse)
@@ -47,12 +49,14 @@ def score(
     if boundaries is not None:
         features["boundaries"] = wanted_boundaries(boundaries, inputs, size, with_others)
     scores = score_features(inputs, features, size, threads, everywhere=True)
-    scores |= score_compartment_bins(inputs, coarse, track, fasta, genes, threads)
+    orientation = orienting_track(track, fasta, genes, inputs.chromsizes, coarse)
+    scores |= score_compartment_bins(inputs, coarse, orientation, threads)
     settings = {"resolution": size, "compartment_resolution": coarse}
     return ScoreSet(
         scores=scores,
         samples=inputs.names,
         chromosomes=list(inputs.chromsizes),
         shard=shard,
-        settings=settings | {"oriented_by": oriented_by(track, fasta, genes)},
+        settings=settings | {"oriented_by": orientation.source},
+        notes=orientation.notes,
     )

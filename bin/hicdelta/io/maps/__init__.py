@@ -4,10 +4,12 @@ from pathlib import Path
 
 from hicdelta.io.kinds import HDF5, JUICER, first_bytes
 from hicdelta.io.maps.base import ContactMap
+from hicdelta.io.maps.copies import require_distinct
 from hicdelta.io.maps.shared import shared_chromsizes
+from hicdelta.io.maps.sums import summed
 from hicdelta.io.source import split_source
 
-__all__ = ["ContactMap", "open_map", "shared_chromsizes"]
+__all__ = ["ContactMap", "open_map", "require_distinct", "shared_chromsizes", "summed"]
 
 
 def open_map(source: Path | str) -> ContactMap:

@@ -4,14 +4,12 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 from scipy import sparse
 
 from hicdelta.arrays import Floats
-from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
 from hicdelta.contacts.matrix import Contacts, bin_count
-from hicdelta.contacts.pooling import among
+from hicdelta.contacts.overview import Overview, overview_of
 from hicdelta.contacts.resolution import (
     as_length,
     for_depth,
@@ -19,30 +17,44 @@ from hicdelta.contacts.resolution import (
     require_within_limit,
     source_resolution,
 )
+from hicdelta.contacts.sequences import MAX_KARYOTYPE, minor_sequences
+from hicdelta.contacts.weights import weights_for
 from hicdelta.errors import InputError
+from hicdelta.io.maps.values import RAW, Scale
 from hicdelta.io.source import COMPRESSED
 
 PIXELS_AT_ONCE = 1 << 24
-MAX_COUNT = 2**31 - 1
-LEAST_PARTNER_SHARE = 0.5  # of the median bin's
+CAPTURE_ENRICHMENT = 3  # in depth; chromosomes of one library differ by less
+CAPTURED_SHARE = 0.1  # of all contacts; an amplicon holds less
 ONE_GENOME = "Use maps and files of one assembly"
 ONE_NAMING = f"{ONE_GENOME}. If they only name its chromosomes differently, give a table with --aliases"
 
 
 class ContactMap(ABC):
-    """Reads one chromosome at a time, under any spelling, at any multiple of a stored bin size."""
+    """An opened map, of any format.
 
-    chromsizes: dict[str, int]
-    resolutions: tuple[int, ...]
+    It reads one chromosome at a time, under any spelling, at any multiple of a stored bin size.
+    """
+
+    chromsizes: dict[str, int]  # lengths in bp, in the file's order
+    resolutions: tuple[int, ...]  # the stored bin sizes in bp, finest first
     holds_counts: bool  # false where the values are already normalised
     exact_lengths = True  # false where a chromosome is only known to reach its last bin
     prepared = False  # written by hicdelta, so its chromosomes are chosen and its weights are ours
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.notes: list[str] = []  # how the file was understood, where that is not plain
         self._spellings: dict[str, str] = {}
+        self._overviews: dict[str, Overview] = {}
         stem = Path(COMPRESSED.sub("", path.name)).stem
         self.name = "stdin" if stem == "-" else stem  # the label in result tables
+
+    def _take_scale(self, scale: Scale | None) -> None:
+        """A reader says how its stored values turn into counts, or that they do not."""
+        self._scale, self.holds_counts = scale, scale is not None
+        if scale is not None and scale != RAW:
+            self.notes.append(f"{self.path} holds counts times {scale.factor:.6g}. The counts are used.")
 
     @property
     @abstractmethod
@@ -64,7 +76,7 @@ class ContactMap(ABC):
 
     def counts(self, chrom: str, resolution: int | str) -> sparse.csr_array:
         """The upper triangle of a chromosome, bins × bins. `resolution` is a bin size: 100000 or "100kb"."""
-        own, resolution = self._own(chrom), as_length(resolution)
+        own, resolution = self.own_name(chrom), as_length(resolution)
         require_within_limit(self.chromsizes[own], resolution)
         counts = self._counts(own, self.source_of(resolution), resolution)
         n = bin_count(self.chromsizes[own], resolution)
@@ -76,7 +88,7 @@ class ContactMap(ABC):
         """A chromosome's counts, as `counts` gives them, with a balancing weight for each bin."""
         resolution = as_length(resolution)
         counts = self.counts(chrom, resolution)
-        weights = self._stored_weights(self._own(chrom), resolution)
+        weights = self._stored_weights(self.own_name(chrom), resolution)
         if weights is None or len(weights) != counts.shape[0]:
             weights = weights_for(counts, self.holds_counts, is_summed=resolution > min(self.resolutions))
         return Contacts(chrom, self.length(chrom), resolution, counts, weights)
@@ -91,27 +103,66 @@ class ContactMap(ABC):
         return source
 
     def contacts_within(self, chrom: str) -> float:
-        return float(self._overview(chrom)[0].sum())
+        return float(self.overview(chrom).coverage.sum() / 2)
+
+    def rough_contacts(self, chrom: str) -> float:
+        """Enough to rank chromosomes by, and quicker. It may count some contacts with other chromosomes."""
+        return self.contacts_within(chrom)
 
     @cached_property
+    def main_chromosomes(self) -> list[str]:
+        """Longest first, without organelles and scaffolds, and no more than any karyotype has."""
+        minor = minor_sequences(self.chromsizes, min(self.resolutions))
+        names = [name for name in self.chromsizes if name not in minor]
+        return sorted(names, key=lambda name: -self.chromsizes[name])[:MAX_KARYOTYPE]
+
+    @cached_property
+    def overview_resolution(self) -> int:
+        return for_depth([self.resolutions])
+
+    def overview(self, chrom: str) -> Overview:
+        own = self.own_name(chrom)
+        if own not in self._overviews:
+            self._overviews[own] = self._new_overview(own)
+        return self._overviews[own]
+
+    def _new_overview(self, chrom: str) -> Overview:
+        return overview_of(self.counts(chrom, self.overview_resolution), self.overview_resolution)
+
+    @cached_property
+    def measured_chromosome(self) -> str:
+        """Where depth is measured: the longest with contacts, unless a captured region lies on another."""
+        contacts = {name: self.rough_contacts(name) for name in self.main_chromosomes}
+        busiest = max(contacts, key=contacts.__getitem__)
+        longest = next((name for name in contacts if contacts[name] and self.contacts_within(name)), None)
+        if longest is None:
+            return next((name for name in self.chromsizes if self.contacts_within(name)), busiest)
+        region = self.overview(busiest)
+        is_deeper = region.contacts_per_bp > CAPTURE_ENRICHMENT * self.overview(longest).contacts_per_bp
+        is_much = region.contacts_on_target > CAPTURED_SHARE * sum(contacts.values())
+        return busiest if is_deeper and is_much else longest
+
+    @property
     def contacts_per_bp(self) -> float:
-        """The depth within the longest chromosome that has contacts, over its bins that have any.
+        """The depth within one chromosome, where it has its contacts.
 
         So it is the same in every format, with or without the contacts between chromosomes, and for a map
         that covers only part of its genome.
         """
-        for chrom in sorted(self.chromsizes, key=lambda name: -self.chromsizes[name]):
-            counts, size = self._overview(chrom)
-            if covered := np.count_nonzero(coverage_of(counts)):
-                return float(counts.sum() / (covered * size))
-        return 0.0
+        return self.overview(self.measured_chromosome).contacts_per_bp
 
-    def _overview(self, chrom: str) -> tuple[sparse.csr_array, int]:
-        size = for_depth([self.resolutions])
-        return self.counts(chrom, size), size
+    def covered_span(self, chrom: str) -> tuple[int, int] | None:
+        """The stretch of a chromosome, in bp, that has about the map's depth. None if there is none."""
+        return self.overview(chrom).span(self.overview(self.measured_chromosome).typical_coverage)
+
+    @property
+    def is_regional(self) -> bool:
+        """True for a captured region, or one that was cut out of a map: most of its chromosome is empty."""
+        start, end = self.covered_span(self.measured_chromosome) or (0, 0)
+        return 0 < end - start < self.length(self.measured_chromosome) / 2
 
     def length(self, chrom: str) -> int:
-        return self.chromsizes[self._own(chrom)]
+        return self.chromsizes[self.own_name(chrom)]
 
     def require_length(self, chrom: str, length: int, source: str) -> None:
         """Refuses a length that cannot be true. Our own may be rounded up to the bin, or fall short."""
@@ -128,14 +179,14 @@ class ContactMap(ABC):
         """Makes its matrices as large as those of the maps that it is compared with."""
         for chrom, length in chromsizes.items():
             self.require_length(chrom, length, "the chromosome sizes")
-        self.chromsizes = self.chromsizes | {self._own(name): size for name, size in chromsizes.items()}
+        self.chromsizes = self.chromsizes | {self.own_name(name): size for name, size in chromsizes.items()}
 
     def scan(self) -> None:
         """Looks for bad values that opening the map did not read. Only its description is used afterwards."""
         if not self.contacts_per_bp or not self.total:
             raise InputError(f"{self.path} holds no contacts within a chromosome", "Give a map that has some")
 
-    def _own(self, chrom: str) -> str:
+    def own_name(self, chrom: str) -> str:
         """The file's own spelling of a chromosome."""
         if not self.has(chrom):
             raise InputError(f"{self.path} has no chromosome {chrom}", ONE_NAMING)
@@ -148,51 +199,3 @@ class ContactMap(ABC):
         if canonical(chrom) not in self._spellings:  # aliases may have been given since the last look
             self._spellings = spelled_as(self.chromsizes)
         return canonical(chrom) in self._spellings
-
-
-def coverage_of(counts: sparse.csr_array) -> Floats:
-    return counts.sum(axis=0) + counts.sum(axis=1)
-
-
-def weights_for(counts: sparse.csr_array, holds_counts: bool, is_summed: bool) -> Floats:
-    """Normalised values are left as they are, unless bins or maps were summed, which undoes their balance.
-
-    Normalising blows a poor bin's few contacts up to a full coverage, so only its few partners show it.
-    """
-    if holds_counts:
-        return balancing_weights(counts)
-    partners = coverage_of(counts > 0)
-    least = LEAST_PARTNER_SHARE * np.median(partners[partners > 0]) if partners.any() else 1
-    valid = partners >= least
-    return balancing_weights(among(counts, valid)) if is_summed else np.where(valid, 1.0, np.nan)
-
-
-def usable_values(values: np.ndarray, path: Path) -> np.ndarray:
-    """Refuses negative values. NaN and infinity, which mark masked bins, become 0."""
-    if values.dtype.kind == "f":
-        values = np.where(np.isfinite(values), values, 0).astype(np.float64, copy=False)
-    if len(values) and values.min() < 0:
-        raise InputError(
-            f"{path} holds negative values, such as {values.min():g}",
-            "Give raw counts, not a difference, logarithm or correlation",
-        )
-    return values
-
-
-def are_whole(values: np.ndarray) -> bool:
-    """Within rounding, as counts that were multiplied by weights and divided again are."""
-    return values.dtype.kind != "f" or bool((abs(values - np.rint(values)) <= 1e-6 * values).all())
-
-
-def typed_values(values: np.ndarray, holds_counts: bool, path: Path) -> np.ndarray:
-    """Counts as int32, however they are stored, and normalised values as float64."""
-    values = usable_values(values, path)
-    if not holds_counts:
-        return values.astype(np.float64, copy=False)
-    if values.dtype == np.int32:
-        return values
-    if not are_whole(values):
-        raise InputError(f"{path} mixes whole counts with normalised values", "Give raw counts throughout")
-    if values.max(initial=0) > MAX_COUNT:
-        raise InputError(f"{path} has a pixel of more than {MAX_COUNT:,} contacts", "Give raw counts")
-    return np.rint(values).astype(np.int32)

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from hicdelta.arrays import Ints
+from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.resolution import ROUND_SIZES, in_units
 from hicdelta.errors import InputError, damaged
 from hicdelta.io.maps.spool import Spool, SpooledMap
+from hicdelta.io.maps.values import undoing_weights, usable_values
 
 FRAGMENTS_PER_BIN = 5  # so that moving each to the bin of its midpoint blurs little
 COARSEST_REBINNING = 100_000
@@ -60,14 +61,30 @@ class Bins:
     def __len__(self) -> int:
         return len(self._codes)
 
-    def spooled(self, pixels: Iterable[tuple[np.ndarray, ...]], exact_lengths: bool = True) -> SpooledMap:
-        """`pixels` come in batches of (row numbers, column numbers, values)."""
+    def spooled(
+        self,
+        pixels: Iterable[tuple[np.ndarray, ...]],
+        exact_lengths: bool = True,
+        weights: Floats | None = None,
+    ) -> SpooledMap:
+        """`pixels` come in batches of (row numbers, column numbers, values).
+
+        If the values were balanced with `weights`, one for each bin, that is undone.
+        """
         spool = Spool(self.path)
         spool.codes(self._chromsizes)
-        for i, j, values in pixels:
+        undoing = None
+        for batch, (i, j, values) in enumerate(pixels):
             if len(i) and (min(i.min(), j.min()) < 0 or max(i.max(), j.max()) >= len(self)):
                 raise damaged(self.path, "it refers to a bin that it does not have")
+            if batch == 0 and weights is not None:
+                undoing = undoing_weights(weights, i, j, usable_values(values, self.path))
+            if undoing is not None:
+                with np.errstate(invalid="ignore"):  # at masked bins
+                    values = values * undoing[i] * undoing[j]
             spool.add(self._codes[i], self._midpoints[i], self._codes[j], self._midpoints[j], values)
         contact_map = SpooledMap(spool, self._resolution, self._chromsizes)
         contact_map.exact_lengths = exact_lengths
+        if undoing is not None and contact_map.holds_counts:
+            contact_map.notes.append(f"{self.path} is balanced. Its counts were recovered with its weights.")
         return contact_map

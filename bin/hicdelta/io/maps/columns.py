@@ -1,5 +1,7 @@
-"""Streams the columns of a large text map through pyarrow."""
+"""The first rows of a text map, and a stream of its columns through pyarrow."""
 
+import itertools
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +13,12 @@ from pyarrow import csv
 from hicdelta.arrays import Ints
 from hicdelta.errors import InputError, damaged, excerpt
 from hicdelta.io.kinds import decompressed
-from hicdelta.io.text import MAX_POSITION
+from hicdelta.io.maps.spool import MAX_SEQUENCES
+from hicdelta.io.text import MAX_POSITION, NotText, cells, numbered_lines
 
+ROWS_TO_JUDGE_BY = 20
+MAX_TITLE_LINES = 5
+NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan?|-?inf(inity)?", re.I)
 BLOCK_BYTES = 1 << 22
 NAME = pa.dictionary(pa.int32(), pa.string())
 NUMBER = pa.float64()  # for positions too, which R writes as 1e+06
@@ -26,6 +32,11 @@ class Head:
     above: list[str]  # the lines before the first row of numbers: comments, a title, a header
     rows: list[list[str]]
     separator: str
+
+    @property
+    def shape(self) -> str:
+        """The first row as letters: n for a number, s for a strand, w for any other word."""
+        return _shape(self.rows[0])
 
     def batches(self, columns: Mapping[int, pa.DataType]) -> Iterator[list[pa.Array]]:
         """The given columns of all rows, in the given order."""
@@ -61,6 +72,43 @@ class Head:
                 f"Write whole numbers from 0 to {MAX_POSITION:,}",
             )
         return values.astype(np.int64)
+
+
+def read_head(path: Path) -> Head:
+    above: list[str] = []
+    titles = 0
+    lines = (line for _, line in numbered_lines(path))
+    try:
+        for line in itertools.islice(lines, 3 * MAX_SEQUENCES):
+            if line.strip() and not line.startswith("#"):
+                separator = next((each for each in "\t,;" if each in line), " ")
+                row = cells(line, separator)
+                # A header of numbers starts with an empty cell, above the rows' labels.
+                if _shape(row).count("n") >= 2 and row[0]:
+                    more = (cells(other, separator) for other in lines if other.strip())
+                    return Head(path, above, [row, *itertools.islice(more, ROWS_TO_JUDGE_BY)], separator)
+                if (titles := titles + 1) > MAX_TITLE_LINES:
+                    break
+            above.append(line)
+    except NotText as error:
+        raise not_a_map(path) from error
+    if not titles:
+        raise InputError(f"{path} holds no contacts", "Check that the file is whole")
+    raise not_a_map(path)
+
+
+def _shape(row: list[str]) -> str:
+    return "".join(
+        "n" if NUMERAL.fullmatch(cell) else "s" if cell in ("+", "-", ".") else "w" for cell in row
+    )
+
+
+def not_a_map(path: Path, sign: str = "") -> InputError:
+    return InputError(
+        f"{path} is not a contact map{sign}",
+        "Give .cool, .mcool, .hic, HiCExplorer .h5, or text: "
+        "pairs, Juicer's lists, HiC-Pro, bg2, three columns or a dense matrix",
+    )
 
 
 def floats(column: pa.Array) -> np.ndarray:

@@ -16,17 +16,14 @@ from hicdelta.contacts.matrix import bin_count, coarsen, within_columns
 from hicdelta.contacts.resolution import FINEST_TAD_BIN, source_resolution
 from hicdelta.errors import InputError, damaged
 from hicdelta.io.files import input_file
-from hicdelta.io.maps.base import (
-    PIXELS_AT_ONCE,
-    ContactMap,
-    are_whole,
-    typed_values,
-    usable_values,
-)
+from hicdelta.io.maps.base import PIXELS_AT_ONCE, ContactMap
 from hicdelta.io.maps.bins import Bins
 from hicdelta.io.maps.chunks import read_column
 from hicdelta.io.maps.spool import SpooledMap
+from hicdelta.io.maps.values import RAW, Scale, find_scale, typed_values, undoing_weights, usable_values
+from hicdelta.io.maps.write import ONLY_FOR_VIEWING
 
+PIXEL_COLUMNS = ["bin1_id", "bin2_id", "count"]
 SAMPLED_PIXELS = 20_000  # at each of several places, to tell counts from normalised values
 
 
@@ -34,7 +31,7 @@ SAMPLED_PIXELS = 20_000  # at each of several places, to tell counts from normal
 def reading_hdf5(path: Path) -> Iterator[h5py.File]:
     """Damage shows in many ways, and in any read."""
     try:
-        with h5py.File(input_file(path), locking=False) as file:
+        with _opened(input_file(path)) as file:
             yield file
     except PermissionError:
         raise
@@ -42,11 +39,22 @@ def reading_hdf5(path: Path) -> Iterator[h5py.File]:
         raise damaged(path, error) from error
 
 
+def _opened(path: Path) -> h5py.File:
+    try:
+        return h5py.File(path, locking=False)  # many shared file systems cannot lock
+    except OSError as error:
+        if "locking flag" not in str(error):
+            raise
+        return h5py.File(path)  # the user's own code has it open, with a lock
+
+
 def open_cool(file: h5py.File, path: Path, detail: str | None) -> ContactMap:
     groups = _groups(file, path, detail)
     first = cooler.Cooler(groups[0])
     is_plain = first.binsize is not None and first.storage_mode == "symmetric-upper"
-    contact_map = CoolMap(path, groups) if is_plain else _spooled(path, first)
+    contact_map: ContactMap = CoolMap(path, groups) if is_plain else _spooled(path, first)
+    if not contact_map.holds_counts and not contact_map.prepared and _can_undo_weights(path, groups[0]):
+        contact_map = _spooled(path, first, groups[0]["bins/weight"][:])
     if groups[0].parent.name == "/cells":
         contact_map.name = groups[0].name.removeprefix("/cells/")
     return contact_map
@@ -75,37 +83,62 @@ def _groups(file: h5py.File, path: Path, detail: str | None) -> list[h5py.Group]
     raise InputError(f"{path} is HDF5, but not a contact map", "Give a .cool, .mcool or HiCExplorer .h5")
 
 
-def _spooled(path: Path, level: cooler.Cooler) -> SpooledMap:
-    """The slower way, for bins of variable width and for square storage."""
+def _can_undo_weights(path: Path, group: h5py.Group) -> bool:
+    """Some converters store balanced values as the counts, with the weights beside them."""
+    if "weight" not in group["bins"]:
+        return False
+    rows, columns, values = (group["pixels"][name][:SAMPLED_PIXELS] for name in PIXEL_COLUMNS)
+    return undoing_weights(group["bins/weight"][:], rows, columns, usable_values(values, path)) is not None
+
+
+def _spooled(path: Path, level: cooler.Cooler, weights: Floats | None = None) -> SpooledMap:
+    """The slower way, for bins of variable width, square storage, and values that hold their `weights`."""
     table = level.bins()[["chrom", "start", "end"]][:]
     bins = Bins(table["chrom"], table["start"], table["end"], path)
-    pixels, step = level.pixels()[["bin1_id", "bin2_id", "count"]], PIXELS_AT_ONCE // 8
+    pixels, step = level.pixels()[PIXEL_COLUMNS], PIXELS_AT_ONCE // 8
     chunks = (pixels[start : start + step] for start in range(0, len(pixels), step))
-    return bins.spooled(tuple(chunk[name].to_numpy() for name in chunk) for chunk in chunks)
+    return bins.spooled(
+        (tuple(chunk[name].to_numpy() for name in chunk) for chunk in chunks), weights=weights
+    )
 
 
 class CoolMap(ContactMap):
     def __init__(self, path: Path, groups: list[h5py.Group]) -> None:
         super().__init__(path)
-        levels = [cooler.Cooler(group) for group in groups]
-        self._groups = {int(level.binsize): group.name for level, group in zip(levels, groups, strict=True)}
+        finest = groups[0]
+        self.chromsizes = {str(name): int(size) for name, size in cooler.Cooler(finest).chromsizes.items()}
+        self.prepared = finest.attrs.get("generated-by") == "hicdelta"
+        self.exact_lengths = bool(finest.attrs.get("exact-lengths", True))
+        self._library_bp = int(finest.attrs.get("library-bp", sum(self.chromsizes.values())))
+        self._take_scale(self._scale_of(finest["pixels/count"]))
+        self._groups: dict[int, str] = {}
+        self._extents: dict[int, dict[str, tuple[int, int]]] = {}
+        # Each level may have been scaled on its own, so only the finest one's factor is known.
+        for group in groups if self._scale in (RAW, None) else [finest]:
+            if not group.attrs.get(ONLY_FOR_VIEWING):
+                self._add_level(group)
         self.resolutions = tuple(sorted(self._groups))
-        self.chromsizes = {str(name): int(size) for name, size in levels[0].chromsizes.items()}
-        self.prepared = groups[0].attrs.get("generated-by") == "hicdelta"
-        self.exact_lengths = bool(groups[0].attrs.get("exact-lengths", True))
-        self._library_bp = int(groups[0].attrs.get("library-bp", sum(self.chromsizes.values())))
-        self._extents = {}
-        for size, group in zip(self._groups, groups, strict=True):
-            offsets = group["indexes/chrom_offset"][:].tolist()
-            if np.diff(offsets).tolist() != [bin_count(length, size) for length in self.chromsizes.values()]:
-                raise damaged(path, "its bins do not tile its chromosomes")
-            self._extents[size] = dict(zip(self.chromsizes, itertools.pairwise(offsets), strict=True))
-        values = groups[0]["pixels/count"]
-        self.holds_counts = values.dtype.kind in "iu" or (not self.prepared and self._looks_whole(values))
 
-    def _looks_whole(self, values: h5py.Dataset) -> bool:
-        starts = range(0, len(values), max(len(values) // 16, SAMPLED_PIXELS))
-        return all(are_whole(usable_values(values[i : i + SAMPLED_PIXELS], self.path)) for i in starts)
+    def _add_level(self, group: h5py.Group) -> None:
+        size, offsets = int(group.attrs["bin-size"]), group["indexes/chrom_offset"][:].tolist()
+        missing = np.array([bin_count(length, size) for length in self.chromsizes.values()]) - np.diff(
+            offsets
+        )
+        if missing.any():  # some programs drop a chromosome's short last bin when they coarsen
+            if not self._groups or not np.isin(missing, (0, 1)).all():
+                raise damaged(self.path, "its bins do not tile its chromosomes")
+            if source_resolution(self._groups, size):  # a finer level has all the contacts
+                return
+        self._groups[size] = group.name
+        self._extents[size] = dict(zip(self.chromsizes, itertools.pairwise(offsets), strict=True))
+
+    def _scale_of(self, values: h5py.Dataset) -> Scale | None:
+        is_integer = values.dtype.kind in "iu"
+        if self.prepared or (is_integer and values.name.startswith("/cells/")):
+            return RAW if is_integer else None
+        starts = range(0, len(values) or 1, max(len(values) // 16, SAMPLED_PIXELS))
+        sample = np.concatenate([read_column(values, at, at + SAMPLED_PIXELS) for at in starts])
+        return find_scale(usable_values(sample, self.path))
 
     @contextmanager
     def _level(self, resolution: int) -> Iterator[h5py.Group]:
@@ -116,7 +149,7 @@ class CoolMap(ContactMap):
     def total(self) -> float:
         with self._level(self.resolutions[-1]) as group:
             stored = float(group.attrs.get("library-contacts", group.attrs.get("sum", 0)))
-        return stored if stored > 0 else self._sum(self.resolutions[-1])
+        return stored if stored > 0 and self._scale in (RAW, None) else self._sum(self.resolutions[-1])
 
     @property
     def library_bp(self) -> int:
@@ -124,11 +157,18 @@ class CoolMap(ContactMap):
 
     def _sum(self, resolution: int) -> float:
         with self._level(resolution) as group:
-            values = group["pixels/count"]
-            chunks = (
-                read_column(values, i, i + PIXELS_AT_ONCE) for i in range(0, len(values), PIXELS_AT_ONCE)
-            )
-            return float(sum(typed_values(chunk, self.holds_counts, self.path).sum() for chunk in chunks))
+            return self._sum_of(group["pixels/count"], 0, len(group["pixels/count"]))
+
+    def _sum_of(self, values: h5py.Dataset, start: int, stop: int) -> float:
+        starts = range(start, stop, PIXELS_AT_ONCE)
+        chunks = (read_column(values, at, min(at + PIXELS_AT_ONCE, stop)) for at in starts)
+        return float(sum(typed_values(chunk, self._scale, self.path).sum() for chunk in chunks))
+
+    def rough_contacts(self, chrom: str) -> float:
+        first, stop = self._extents[self.resolutions[-1]][self.own_name(chrom)]
+        with self._level(self.resolutions[-1]) as group:
+            start, end = group["indexes/bin1_offset"][first], group["indexes/bin1_offset"][stop]
+            return self._sum_of(group["pixels/count"], start, end)
 
     def scan(self) -> None:
         self._sum(source_resolution(self.resolutions, FINEST_TAD_BIN) or self.resolutions[0])
@@ -155,7 +195,7 @@ class CoolMap(ContactMap):
         columns -= np.int32(first)
         last = int(columns.max(initial=0))
         pixels = (
-            typed_values(values, self.holds_counts, self.path),
+            typed_values(values, self._scale, self.path),
             columns,
             (index - index[0]).astype(np.int32),
         )

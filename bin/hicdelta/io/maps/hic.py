@@ -13,7 +13,8 @@ from scipy import sparse
 from hicdelta.contacts.matrix import bin_count, coarsen
 from hicdelta.errors import InputError, damaged
 from hicdelta.io.files import input_file
-from hicdelta.io.maps.base import ContactMap, are_whole, typed_values, usable_values
+from hicdelta.io.maps.base import ContactMap
+from hicdelta.io.maps.values import FEWEST_PIXELS, RAW, Scale, find_scale, typed_values, usable_values
 
 MAX_PAIRED = 100
 
@@ -35,13 +36,20 @@ class HicMap(ContactMap):
             raise InputError(f"{path} has no bins in base pairs", "Make it again with a bin size")
         with self._reading():  # their index is near the end of the file, so this shows a truncation
             hictkpy.File(self._file, self.resolutions[0]).avail_normalizations()
-        # Its values are always floats. The shortest chromosome with many pixels tells what they are.
-        self.holds_counts = True
+        scale = self._scale_at(self.resolutions[-1])
+        if scale not in (RAW, None):  # each level may have been scaled on its own
+            self.resolutions = self.resolutions[:1]
+            scale = self._scale_at(self.resolutions[0])
+        self._take_scale(scale)
+
+    def _scale_at(self, resolution: int) -> Scale | None:
+        """Its values are always floats. The shortest chromosomes with many pixels tell what they are."""
+        sample = np.zeros(0)
         for chrom in sorted(self.chromsizes, key=self.chromsizes.__getitem__)[-30:]:
-            values = usable_values(self._pixels(chrom, self.resolutions[-1])[2], path)
-            self.holds_counts = are_whole(values)
-            if len(values) > 100 or not self.holds_counts:
+            sample = np.append(sample, usable_values(self._pixels(chrom, resolution)[2], self.path))
+            if len(sample) > FEWEST_PIXELS:
                 break
+        return find_scale(sample)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -67,7 +75,10 @@ class HicMap(ContactMap):
                 summary = pixels.describe(["sum", "min"], keep_nans=False, keep_infs=False)
                 usable_values(np.array([summary["min"] or 0.0]), self.path)
                 total += summary["sum"]
-        return total
+        return float(round(total / self._scale.factor)) if self._scale else total
+
+    def rough_contacts(self, chrom: str) -> float:
+        return float(self.counts(chrom, self.resolutions[-1]).sum())
 
     def _query(self, chrom: str) -> str:
         return f"{chrom}\t0\t{self._lengths[chrom]}"
@@ -83,7 +94,7 @@ class HicMap(ContactMap):
         index = list(self._lengths).index(chrom)
         first, n = sum(bins[:index]), bins[index]
         rows, columns, values = self._pixels(chrom, source)
-        values = typed_values(values, self.holds_counts, self.path)
+        values = typed_values(values, self._scale, self.path)
         with self._reading():
             pixels = ((rows - first).astype(np.int32), (columns - first).astype(np.int32))
             counts = sparse.csr_array((values, pixels), shape=(n, n))

@@ -14,7 +14,10 @@ from hicdelta.io.maps.bins import Bins
 def open_hicexplorer(file: h5py.File, path: Path) -> ContactMap:
     chroms, starts, ends = (file[f"intervals/{name}_list"][:] for name in ("chr", "start", "end"))
     bins = Bins(np.char.decode(chroms.astype(bytes)), starts, ends, path)
-    return bins.spooled(_pixels(file["matrix"]), exact_lengths=False)  # HiCExplorer can trim a matrix
+    factors = file["correction_factors"][:].ravel() if "correction_factors" in file else None
+    weights = factors if factors is not None and len(factors) == len(bins) else None
+    # HiCExplorer can trim a matrix, so its last bins need not be the chromosomes' ends.
+    return bins.spooled(_pixels(file["matrix"]), exact_lengths=False, weights=weights)
 
 
 def _pixels(matrix: h5py.Group) -> Iterator[tuple[np.ndarray, ...]]:

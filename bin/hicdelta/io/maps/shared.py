@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
-from hicdelta.contacts.sequences import minor_sequences
+from hicdelta.contacts.resolution import finest_common, have_usable_multiple, in_units
+from hicdelta.contacts.sequences import MAX_KARYOTYPE, NUMBERED, minor_sequences
 from hicdelta.errors import InputError
 from hicdelta.io.maps.base import ONE_NAMING, ContactMap
 
@@ -39,18 +42,16 @@ def choose_chromosomes(
     major = [name for name in sizes if name not in minor]
     shared = [name for name in major if all(canonical(name) in spelling for spelling in spellings)]
     if not shared:
-        other = next(
-            (m for m, s in zip(maps, spellings, strict=True) if not s.keys() & spellings[0]), maps[-1]
-        )
-        raise InputError(
-            f"The maps share no chromosome: {maps[0].path} has {listed(maps[0].chromsizes)}, "
-            f"and {other.path} has {listed(other.chromsizes)}",
-            ONE_NAMING,
-        )
-    kept = {name: _agreed_length(name, maps) for name in shared}
-    for name in [] if is_chosen else [n for n in kept if canonical(n) in set(ONE_SEX_ONLY) - asked]:
-        if len(kept) > 1 and any(_lacks(each, name, kept) for each in maps):
-            del kept[name]
+        raise nothing_shared(maps)
+    kept = {name: agreed_length(name, maps) for name in shared}
+    if not is_chosen and len(kept) > 1:
+        for name in _of_one_sex(maps, kept):
+            if (
+                canonical(name) not in asked
+                and len(kept) > 1
+                and any(_lacks(each, name, kept) for each in maps)
+            ):
+                del kept[name]
 
     notes = []
     if minor:
@@ -60,7 +61,31 @@ def choose_chromosomes(
     return kept, notes
 
 
-def _agreed_length(chrom: str, maps: Sequence[ContactMap]) -> int:
+def nothing_shared(maps: Sequence[ContactMap]) -> InputError:
+    first = maps[0]
+    other = next((each for each in maps if not any(map(each.has, first.chromsizes))), maps[-1])
+    are_pieces = len(first.chromsizes) == len(other.chromsizes) == 1
+    return InputError(
+        f"The maps share no chromosome: {first.path} has {listed(first.chromsizes)}, "
+        f"and {other.path} has {listed(other.chromsizes)}",
+        ONE_NAMING + (". Join the chromosomes of one sample with hicdelta prepare" if are_pieces else ""),
+    )
+
+
+def require_common_bins(maps: Sequence[ContactMap]) -> None:
+    """Refuses maps that could be compared only in bins so coarse that they would waste the data."""
+    stored = [each.resolutions for each in maps]
+    if not have_usable_multiple(stored):
+        examples = {min(each.resolutions): each.path for each in reversed(maps)}
+        sizes = [f"{in_units(size)} (in {path})" for size, path in sorted(examples.items())]
+        raise InputError(
+            f"Bin sizes of {' and '.join(sizes)} have no usable common multiple: "
+            f"the smallest is {in_units(finest_common(stored))}",
+            "Bin the maps at one size, or at sizes that divide one another",
+        )
+
+
+def agreed_length(chrom: str, maps: Sequence[ContactMap]) -> int:
     """The length that fits every map: the least that is stated or, if none is, the furthest reach."""
     if exact := [each for each in maps if each.exact_lengths]:
         source = min(exact, key=lambda each: each.length(chrom))
@@ -85,6 +110,20 @@ def _spellings(contact_map: ContactMap) -> dict[str, str]:
                 "Spell each chromosome in one way, or name the two apart",
             )
     return spelling
+
+
+def _of_one_sex(maps: Sequence[ContactMap], chromsizes: Chromsizes) -> list[str]:
+    """Y and W. Where names do not tell, the one chromosome that some samples have and others may lack."""
+    if any(NUMBERED.fullmatch(canonical(name)) for name in chromsizes):
+        return [name for name in chromsizes if canonical(name) in ONE_SEX_ONLY]
+    if len(maps) < 2 or not 2 < len(chromsizes) <= MAX_KARYOTYPE:
+        return []
+    depths = np.array(
+        [[each.rough_contacts(name) / size for name, size in chromsizes.items()] for each in maps]
+    )
+    is_faint = depths <= ABSENT_BELOW * np.median(depths, axis=1, keepdims=True)
+    differing = np.flatnonzero(is_faint.any(axis=0) & ~is_faint.all(axis=0))
+    return [list(chromsizes)[differing[0]]] if len(differing) == 1 else []
 
 
 def _lacks(contact_map: ContactMap, chrom: str, chromsizes: Chromsizes) -> bool:

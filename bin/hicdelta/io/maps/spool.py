@@ -9,16 +9,21 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from hicdelta.arrays import Ints
 from hicdelta.contacts.matrix import bin_count
+from hicdelta.contacts.overview import Overview, summed_overviews
 from hicdelta.errors import InputError
 from hicdelta.io.files import using_temporary_room
-from hicdelta.io.maps.base import MAX_COUNT, PIXELS_AT_ONCE, ContactMap, are_whole, usable_values
+from hicdelta.io.maps.base import PIXELS_AT_ONCE, ContactMap
+from hicdelta.io.maps.values import MAX_COUNT, RAW, Scale, find_scale, typed_values, usable_values
 from hicdelta.io.text import MAX_POSITION
 
 MAX_SEQUENCES = 500_000
+SAMPLED_VALUES = 20_000  # of each of the first batches, to tell counts from normalised values
+SAMPLED_BATCHES = 16
 
 
 class Spool:
@@ -27,7 +32,8 @@ class Spool:
     def __init__(self, path: Path, *, mirrored: bool = True) -> None:
         """In a matrix, (i, j) and (j, i) are `mirrored` copies. In a list of read pairs they add up."""
         self.path = path
-        self.whole = True
+        self._whole = True
+        self._samples = [np.zeros(0)]
         self.reach: dict[str, int] = {}  # the last position seen on each chromosome
         self._codes: dict[str, int] = {}
         self._names: list[str] = []
@@ -48,10 +54,26 @@ class Spool:
         self._names += itertools.islice(self._codes, len(self._names), None)
         return codes
 
+    def codes_of(self, names: pa.DictionaryArray) -> Ints:
+        """`codes` for each row of a column."""
+        return self.codes(names.dictionary.to_pylist())[names.indices.to_numpy()]
+
+    def scale(self) -> Scale | None:
+        """How all the values turn into counts, if they do."""
+        scale = find_scale(np.concatenate(self._samples))
+        if scale is None or (scale == RAW and self._whole):
+            return scale
+        batches = (values for chrom in self.reach for _, _, values in self.upper_triangle(chrom))
+        if all(map(scale.fits, batches)):
+            return scale
+        return RAW if self._whole else None
+
     def add(self, chrom1: Ints, at1: Ints, chrom2: Ints, at2: Ints, values: np.ndarray) -> None:
         values = usable_values(values, self.path)
-        whole = are_whole(values)
-        self.whole &= whole
+        if len(self._samples) <= SAMPLED_BATCHES:
+            self._samples.append(values[:: len(values) // SAMPLED_VALUES + 1].copy())
+        whole = RAW.fits(values)
+        self._whole &= whole
         if whole and values.max(initial=0) <= MAX_COUNT:
             values = np.rint(values).astype(np.min_scalar_type(round(values.max(initial=0))))
         elif whole:
@@ -84,7 +106,7 @@ class Spool:
         above, _, below = self._sums[chrom].T
         if not (self._mirrored and above[0] and below[0]):
             return False
-        if not np.allclose(above, below, rtol=1e-12 if self.whole else 1e-4, atol=0):
+        if not np.allclose(above, below, rtol=1e-12 if self._whole else 1e-4, atol=0):
             raise InputError(
                 f"{self.path} is not symmetric: the two sides of the diagonal of {chrom} differ",
                 "Give one triangle, or the whole matrix, of one map",
@@ -116,9 +138,9 @@ class SpooledMap(ContactMap):
         """Without `chromsizes`, a chromosome ends with its last bin that is listed."""
         super().__init__(spool.path)
         self._spool = spool
-        self._total = spool.total()
         self.resolutions = (resolution,)
-        self.holds_counts = spool.whole
+        self._take_scale(spool.scale())
+        self._total = self._as_counts(spool.total())
         self.exact_lengths = chromsizes is not None
         self.chromsizes = chromsizes or {
             chrom: (last // resolution + 1) * resolution for chrom, last in spool.reach.items()
@@ -137,11 +159,21 @@ class SpooledMap(ContactMap):
         return self._total
 
     def contacts_within(self, chrom: str) -> float:
-        return self._spool.within(self._own(chrom))
+        return self._as_counts(self._spool.within(self.own_name(chrom)))
+
+    def _as_counts(self, stored: float) -> float:
+        return float(round(stored / self._scale.factor)) if self._scale else stored
 
     def scan(self) -> None:
         super().scan()
+        for chrom in self.main_chromosomes:  # all that is asked of it later, so that its room can be freed
+            self.overview(chrom)
         self._spool.close()
+
+    def _new_overview(self, chrom: str) -> Overview:
+        if self._spool.close.alive:
+            return super()._new_overview(chrom)
+        return summed_overviews([], self.overview_resolution, self.chromsizes[chrom])  # a scaffold
 
     def _counts(self, chrom: str, source: int, resolution: int) -> sparse.csr_array:
         n = bin_count(max(self.chromsizes[chrom], self._spool.reach.get(chrom, 0) + 1), resolution)
@@ -149,5 +181,7 @@ class SpooledMap(ContactMap):
         counts = sparse.csr_array((n, n), dtype=kind)
         for at1, at2, values in self._spool.upper_triangle(chrom):
             pixels = ((at1 // resolution).astype(np.int32), (at2 // resolution).astype(np.int32))
-            counts = counts + sparse.csr_array((values.astype(kind), pixels), shape=(n, n))
+            counts = counts + sparse.csr_array(
+                (typed_values(values, self._scale, self.path).astype(kind), pixels), shape=(n, n)
+            )
         return counts

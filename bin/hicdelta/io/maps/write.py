@@ -5,7 +5,7 @@ runs would differ, and takes one bin size a pass, so that the input would be rea
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from hicdelta.contacts.matrix import Contacts, rows_of
 from hicdelta.io.files import output_file
 from hicdelta.io.maps.chunks import STORAGE, ColumnWriter
 
+ONLY_FOR_VIEWING = "only-for-viewing"  # marks a level whose weights are approximate
 # cooltools reads these.
 WEIGHT_ATTRIBUTES = {"cis_only": True, "divisive_weights": False, "ignore_diags": IGNORED_DIAGONALS}
 
@@ -41,11 +42,13 @@ def write_map(
     chromosomes: Iterable[Sequence[Contacts]],
     library_contacts: float | None = None,
     attributes: Mapping[str, float] | None = None,
+    for_viewing: Collection[int] = (),
 ) -> None:
     """Takes, for each chromosome of `chromsizes` in turn, its contacts at each bin size.
 
     The file is a plain .cool if it has that ending and one bin size. `library_contacts` keeps the
-    depth of the whole library, as contacts between chromosomes are not stored.
+    depth of the whole library, as contacts between chromosomes are not stored. hicdelta does
+    not read the bin sizes that are only `for_viewing`.
     """
     with writing_hdf5(path) as file:
         writers: list[Level] = []
@@ -62,6 +65,8 @@ def write_map(
         for writer in writers:
             writer.finish(chromsizes, library_contacts)
             writer.group.attrs.update(attributes or {})
+            if writer.resolution in for_viewing:
+                writer.group.attrs[ONLY_FOR_VIEWING] = 1
 
 
 class Level:

@@ -1,0 +1,109 @@
+"""A coarsened, masked and balanced copy of a map, or of the sum of several."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, as_list, base_pairs
+from hicdelta.api.inputs import Maps, map_list, open_inputs, open_map
+from hicdelta.api.step import Result, step
+from hicdelta.contacts.matrix import Contacts, coarsen
+from hicdelta.contacts.resolution import require_within_limit, source_resolution
+from hicdelta.contacts.weights import weights_for
+from hicdelta.contacts.zoom import zoom_sizes, zoomed_out
+from hicdelta.io.genome import read_chromsizes
+from hicdelta.io.maps import ContactMap
+from hicdelta.io.maps.write import write_map
+from hicdelta.parallel import thread_stream
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Prepared(Result):
+    """A map on its way to a file. It may not fit in memory, so chromosomes are made one by one."""
+
+    source: ContactMap
+    chromsizes: dict[str, int]
+    resolutions: list[int]  # bin sizes in bp, finest first
+    zoom_levels: list[int]  # coarser ones, only for viewers
+    exact_lengths: bool
+    threads: int
+
+    def levels(self, chrom: str) -> list[Contacts]:
+        """One chromosome at each bin size, finest first."""
+        levels = _balanced(self.source, chrom, self.resolutions)
+        for size in self.zoom_levels:
+            levels.append(zoomed_out(levels[-1], size))
+        return levels
+
+    def write(self, output: File) -> None:
+        """Writes an .mcool or, with that ending and one bin size, a .cool."""
+        facts = {"library-bp": self.source.library_bp, "exact-lengths": int(self.exact_lengths)}
+        chromosomes = thread_stream(self.levels, self.chromsizes, self.threads)
+        write_map(Path(output), self.chromsizes, chromosomes, self.source.total, facts, self.zoom_levels)
+
+    def draw(self, chrom: str | None = None) -> "Figure":
+        """The balanced map of one chromosome, or of the first, in at most 1,000 bins."""
+        from hicdelta.api.drawing import MB, new_figure
+
+        contacts = self.source.read(chrom or next(iter(self.chromsizes)), self.resolutions[-1])
+        contacts = zoomed_out(contacts, contacts.resolution * -(-contacts.n_bins // 1000))
+        figure, (axes,) = new_figure(size=(6, 5))
+        end = contacts.length / MB
+        image = axes.imshow(contacts.balanced_window(), norm="log", cmap="YlOrRd", extent=(0, end, end, 0))
+        axes.set(title=self.source.name, xlabel=f"{contacts.chrom} (Mb)")
+        figure.colorbar(image, label="Balanced contacts")
+        return figure
+
+
+@step
+def prepare(
+    maps: Maps,
+    *,
+    resolution: Length | Iterable[Length] | None = None,
+    zoom: bool = False,
+    chromsizes: File | None = None,
+    chromosomes: Chromosomes = None,
+    threads: Threads = 1,
+) -> Prepared:
+    """Sums maps, coarsens the sum, masks its poor bins and balances it. docs/inputs.md has the rules.
+
+    Args:
+        maps: One map, or the replicates, lanes or single chromosomes that make one.
+        resolution: The bin sizes to store. By default one that suits each step.
+        zoom: Add ever coarser levels, so that HiGlass can zoom out to the whole genome.
+        chromsizes: A file with the chromosomes to keep, in the order and spelling wanted.
+    """
+    genome = read_chromsizes(Path(chromsizes)) if chromsizes else None
+    inputs = open_inputs([open_map(map_list(maps))], chromosomes, genome=genome)
+    (source,) = inputs.maps
+    kept = {chrom: inputs.chromsizes[chrom] for chrom in inputs.chromosomes}
+    sizes = sorted({base_pairs(size) for size in as_list(resolution)}) or sorted(
+        {inputs.tad_resolution(), inputs.compartment_resolution(), inputs.structure_resolution()}
+    )
+    for size in sizes:
+        require_within_limit(max(kept.values()), size)
+        source.source_of(size)
+    return Prepared(
+        source=source,
+        chromsizes=kept,
+        resolutions=sizes,
+        zoom_levels=zoom_sizes(sizes[-1], sum(kept.values())) if zoom else [],
+        exact_lengths=genome is not None or source.exact_lengths,
+        threads=threads,
+        settings={"resolution": sizes},
+        notes=source.notes,
+    )
+
+
+def _balanced(source: ContactMap, chrom: str, sizes: Sequence[int]) -> list[Contacts]:
+    if not source.holds_counts:  # the map knows which of its levels are still balanced
+        return [source.read(chrom, size) for size in sizes]
+    done: dict[int, Contacts] = {}
+    for size in sizes:
+        finer = source_resolution(done, size)
+        counts = coarsen(done[finer].counts, size // finer) if finer else source.counts(chrom, size)
+        weights = weights_for(counts, holds_counts=True, is_summed=True)
+        done[size] = Contacts(chrom, source.length(chrom), size, counts, weights)
+    return list(done.values())
