@@ -17,7 +17,7 @@ from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.matrix import Contacts, thin
 from hicdelta.domains import seqmm
 from hicdelta.domains.agreement import is_near, shared_share
-from hicdelta.domains.callers import Settings, call_domains
+from hicdelta.domains.callers import TadSettings, call_domains
 from hicdelta.domains.chen import chen_cuts
 from hicdelta.domains.insulation import insulation
 from hicdelta.domains.near import near_diagonal
@@ -115,7 +115,7 @@ def _matched_calls(contacts: Contacts, cooltools: pd.DataFrame) -> Calls:
 
     Where a window has fewer minima than the default has boundaries, all methods are cut to that count.
     """
-    ours = call_domains(contacts, Settings()).boundaries
+    ours = call_domains(contacts, TadSettings()).boundaries
     strengths = {"default": ours.set_index(ours["position"] // contacts.resolution)["strength"]}
     for bins in WINDOWS:
         strengths[f"cooltools, {bins} bins"] = cooltools[f"boundary_strength_{bins * contacts.resolution}"]
@@ -180,7 +180,7 @@ def _without_tads(card: Scorecard) -> None:
         truth = random_chromosome(10**8 // size, size, rng)
         flat = replace(truth, sites=[], compartments=(np.zeros(len(truth.bias)),) * 2)
         counts = draw_library(flat, False, contacts, 0.05, rng)
-        found = call_domains(Contacts("chr1", 10**8, size, counts, balancing_weights(counts)), Settings())
+        found = call_domains(Contacts("chr1", 10**8, size, counts, balancing_weights(counts)), TadSettings())
         label = f"{size // 1000} kb, {contacts:,} contacts"
         card.show(label, len(found.tads), f"{len(found.boundaries)} boundaries")
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.harness import Scorecard, measure, real, tool
 from hicdelta.contacts.pooling import pooled
-from hicdelta.domains.callers import Settings, call_domains
+from hicdelta.domains.callers import TadSettings, call_domains
 from hicdelta.domains.consensus import consensus_tads, matched_tads
 from hicdelta.domains.subtypes import STABLE, row_subtypes, with_subtypes
 from hicdelta.io.maps import open_map
@@ -83,7 +83,7 @@ def _replicates(card: Scorecard) -> None:
         pool = pooled(maps, holds_counts=True)
         rows = consensus_tads(pool, 2) * size
         matched = [spans * size for spans in matched_tads(pool, maps.copy)]
-        apart = [call_domains(each, Settings()).tads[["start", "end"]].to_numpy() for each in maps]
+        apart = [call_domains(each, TadSettings()).tads[["start", "end"]].to_numpy() for each in maps]
         shares = [np.mean(np.array(row_subtypes(rows, *lists)) != STABLE) for lists in (matched, apart)]
         card.show(label, shares[0], f"from lists called apart: {shares[1]:.3f}")
 

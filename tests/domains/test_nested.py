@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hicdelta.domains.agreement import shared_share
 from hicdelta.domains.boundaries import boundary_profile
-from hicdelta.domains.callers import Settings, call_domains
+from hicdelta.domains.callers import TadSettings, call_domains
 from hicdelta.domains.insulation import insulation
 from hicdelta.domains.near import near_diagonal
 from hicdelta.io.maps import open_map
@@ -18,7 +18,7 @@ TILES = list(pairwise(EDGES))
 
 
 def called(contacts, method="nested"):
-    tads = call_domains(contacts, Settings(method)).tads
+    tads = call_domains(contacts, TadSettings(method)).tads
     return {
         (t.start // contacts.resolution, t.end // contacts.resolution): t.level for t in tads.itertuples()
     }
@@ -70,7 +70,7 @@ def test_z_is_standard_where_there_is_only_noise(draw):
 def test_strength_follows_the_boundary_and_not_the_depth(draw):
     squares = [(0, 30), (30, 60), (60, 75, 1.5), (75, 90, 1.5), (60, 90), (90, 120)]
     shallow, deep = (
-        call_domains(draw(120, squares, depth), Settings()).boundaries.set_index("position")
+        call_domains(draw(120, squares, depth), TadSettings()).boundaries.set_index("position")
         for depth in (500, 50_000)
     )
     strong, weak = 30 * 25_000, 75 * 25_000
@@ -110,6 +110,6 @@ def test_real_replicates_share_their_boundaries(data):
     maps = [
         open_map(data / f"gm12878/{name}.cool").read("chr22", 50_000) for name in ("primary", "replicate")
     ]
-    first, second = (call_domains(each, Settings()).boundaries["position"].to_numpy() for each in maps)
+    first, second = (call_domains(each, TadSettings()).boundaries["position"].to_numpy() for each in maps)
     assert 40 < len(first) < 100
     assert shared_share(first, second, slack=50_000) > 0.9

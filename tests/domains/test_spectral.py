@@ -8,7 +8,7 @@ from scipy import linalg, sparse
 
 from hicdelta.contacts.matrix import band
 from hicdelta.domains import seqmm
-from hicdelta.domains.callers import Settings, call_domains
+from hicdelta.domains.callers import TadSettings, call_domains
 from hicdelta.domains.chen import chen_cuts
 
 CUTS = [12, 30, 41, 60]
@@ -63,7 +63,7 @@ def test_masked_bins_are_removed_before_the_band_is_cut(draw):
 @pytest.mark.parametrize("method", ["seqmm", "chen"])
 def test_a_normalised_map_gives_the_tads_of_its_counts_at_any_scale(draw, method):
     counted = draw(320, [(0, 70), (70, 160), (160, 230), (230, 320)], depth=100)
-    settings = Settings(method, band=20)
+    settings = TadSettings(method, band=20)
     expected = call_domains(counted, settings).boundaries["position"].to_numpy()
     values = sparse.csr_array(np.triu(counted.balanced_window()))
     maps = (replace(counted, counts=values * scale, weights=np.ones(320)) for scale in (1e-5, 1, 1e4))

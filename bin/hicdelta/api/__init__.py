@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.reading import open_map as open_map
     from hicdelta.api.reading import read_table as read_table
     from hicdelta.api.steps.adjust import adjust as adjust
+    from hicdelta.api.steps.aggregate import aggregate as aggregate
     from hicdelta.api.steps.assess import assess as assess
     from hicdelta.api.steps.cellpack import cellpack as cellpack
     from hicdelta.api.steps.cellpairs import cellpairs as cellpairs
@@ -34,15 +35,19 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.enrich import enrich as enrich
     from hicdelta.api.steps.gather import gather as gather
     from hicdelta.api.steps.impute import impute as impute
+    from hicdelta.api.steps.loops import loops as loops
     from hicdelta.api.steps.pileup import pileup as pileup
     from hicdelta.api.steps.prepare import prepare as prepare
+    from hicdelta.api.steps.provenance import provenance as provenance
     from hicdelta.api.steps.pseudobulk import pseudobulk as pseudobulk
+    from hicdelta.api.steps.publish import publish as publish
     from hicdelta.api.steps.quality import quality as quality
     from hicdelta.api.steps.reconstruct import reconstruct as reconstruct
     from hicdelta.api.steps.sampling import sampling as sampling
     from hicdelta.api.steps.scc import scc as scc
     from hicdelta.api.steps.score import score as score
     from hicdelta.api.steps.seqmm import seqmm as seqmm
+    from hicdelta.api.steps.sheet import sheet as sheet
     from hicdelta.api.steps.signal import signal as signal
     from hicdelta.api.steps.simulate import simulate as simulate
     from hicdelta.api.steps.stationary import stationary as stationary

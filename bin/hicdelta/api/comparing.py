@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 import pandas as pd
 
-from hicdelta.api.arguments import Chromosomes, Within, as_list, labels
-from hicdelta.api.inputs import Inputs, Map, open_inputs
+from hicdelta.api.arguments import Chromosomes, Within, labels
+from hicdelta.api.inputs import Inputs, Map, map_list, open_inputs
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.pooling import pooled
 from hicdelta.differential import Method
@@ -83,7 +83,7 @@ def open_experiment(
 ) -> Experiment:
     """From a reference and a target, or from `maps` and the `condition` of each."""
     sources, conditions = with_conditions(
-        as_list(reference), as_list(target), as_list(maps), labels(condition)
+        map_list(reference), map_list(target), map_list(maps), labels(condition)
     )
     design = condition_design(conditions, labels(block))
     inputs = open_inputs(sources, chromosomes, shard)

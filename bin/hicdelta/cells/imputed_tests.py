@@ -26,11 +26,13 @@ def against_population(cells: Iterable[sparse.csr_array], population: Contacts, 
     by_cell = []
     for counts in cells:
         band = impute(counts, width)
-        by_cell.append(pvalues((band_window(band, *span), band_window(usual, *span)) for span in spans))
+        by_cell.append(
+            square_pvalues((band_window(band, *span), band_window(usual, *span)) for span in spans)
+        )
     return np.transpose(by_cell)
 
 
-def pvalues(pairs: Iterable[tuple[Floats, Floats]]) -> Floats:
+def square_pvalues(pairs: Iterable[tuple[Floats, Floats]]) -> Floats:
     """DiffDomain's p-value for each pair of a TAD's squares. NaN where the TAD is too small or too empty."""
 
     def statistic(first: Floats, second: Floats) -> float:

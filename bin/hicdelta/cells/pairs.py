@@ -78,7 +78,7 @@ def measure(
             require_size(first, stop, n_bins)
             squares = np.array([band_window(band, first, stop) for band in bands], float)
             rows.append(_distances(squares, drawn))
-            pvalues[index] = imputed_tests.pvalues((squares[a], squares[b]) for a, b in drawn.pairs)
+            pvalues[index] = imputed_tests.square_pvalues((squares[a], squares[b]) for a, b in drawn.pairs)
         except NotComputable as error:
             rows.append({"reason": str(error)})
     return tads.join(pd.DataFrame(rows, tads.index, COLUMNS)), pvalues

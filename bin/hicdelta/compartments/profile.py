@@ -21,7 +21,7 @@ OVERRULING_CORRELATION = 0.25  # the lead by which a track may choose another ei
 
 
 @dataclass(frozen=True)
-class Profile:
+class CompartmentProfile:
     """One chromosome's compartment score in each bin, and how it was chosen and signed."""
 
     scores: Floats  # NaN at masked bins
@@ -30,7 +30,7 @@ class Profile:
     unassigned: str | None  # why A and B cannot be told; None where positive scores are A
 
 
-def compartment_profile(ratios: Ratios, track: Floats | None) -> Profile:
+def compartment_profile(ratios: Ratios, track: Floats | None) -> CompartmentProfile:
     """Chooses the pattern that shows compartments, not chromosome arms, and signs it so that A is positive.
 
     The scores are an eigenvector, or a mix of them, times the root of its eigenvalue. `track` has a value for
@@ -62,10 +62,10 @@ def compartment_profile(ratios: Ratios, track: Floats | None) -> Profile:
     sign = np.sign(correlation if oriented else -skew) or 1
     scores = np.full(len(ratios.valid), np.nan)
     scores[ratios.valid] = sign * candidates[chosen]
-    return Profile(scores, chosen, sign * correlation, None if oriented else unassigned)
+    return CompartmentProfile(scores, chosen, sign * correlation, None if oriented else unassigned)
 
 
-def aligned(profiles: Sequence[Profile]) -> list[Profile]:
+def aligned(profiles: Sequence[CompartmentProfile]) -> list[CompartmentProfile]:
     """Gives the profiles of one chromosome in several maps the same sign.
 
     Each unassigned profile is flipped if it disagrees with the assigned ones or, if there are none, with the

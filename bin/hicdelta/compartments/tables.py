@@ -8,7 +8,7 @@ import pandas as pd
 
 from hicdelta.arrays import Floats
 from hicdelta.compartments import saddle
-from hicdelta.compartments.profile import Profile, aligned, compartment_profile
+from hicdelta.compartments.profile import CompartmentProfile, aligned, compartment_profile
 from hicdelta.compartments.ratios import observed_over_expected
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.errors import NotComputable
@@ -21,7 +21,7 @@ class ChromosomeCompartments:
     """One chromosome of one map."""
 
     bins: pd.DataFrame  # chrom, start, end
-    profile: Profile | None
+    profile: CompartmentProfile | None
     saddle_sums: Floats
     reason: str | None = None
 

@@ -25,7 +25,7 @@ MIN_Z = 3.5
 
 
 @dataclass(frozen=True)
-class Profile:
+class BoundaryProfile:
     """The evidence for a boundary at each position, from 0 to the number of bins. NaN without contacts."""
 
     strength: Floats  # log2 of the contacts that cross nearby over those that cross here
@@ -33,7 +33,7 @@ class Profile:
     noise: float  # a pixel's variance over its mean: 1 for Poisson counts
 
 
-def boundary_profile(near: Near, zoom: int = 1) -> Profile:
+def boundary_profile(near: Near, zoom: int = 1) -> BoundaryProfile:
     """At each position, compares the contacts that cross it with those that cross the positions around.
 
     Both are sums over the pixels with one bin on each side, weighted so that near pixels count most. `zoom`
@@ -62,10 +62,10 @@ def boundary_profile(near: Near, zoom: int = 1) -> Profile:
         # The floor keeps a place that nothing crosses finite, and below any place that something does.
         smoothed = [correlate1d(each, [0.25, 1, 0.25]) for each in (expected, observed)]
         strength = np.log2(smoothed[0] / np.maximum(smoothed[1], smoothed[0] / 1024))
-        return Profile(strength, (expected - observed) / np.sqrt(variance), float(noise.min()))
+        return BoundaryProfile(strength, (expected - observed) / np.sqrt(variance), float(noise.min()))
 
 
-def find_boundaries(contacts: Contacts, profile: Profile) -> Ints:
+def find_boundaries(contacts: Contacts, profile: BoundaryProfile) -> Ints:
     """The positions, in bins, where the strength has a peak that noise does not explain.
 
     They lie at least the length of the shortest TAD from each other, and from gaps in the map.

@@ -19,7 +19,7 @@ BAND_BP = 2_000_000  # the paper finds that wider bands add nothing
 
 
 @dataclass(frozen=True)
-class Settings:
+class TadSettings:
     """How TADs are called. None takes the default for the bin size."""
 
     method: str = "nested"
@@ -37,7 +37,7 @@ class Domains:
     insulation: pd.DataFrame
 
 
-def call_domains(contacts: Contacts, settings: Settings) -> Domains:
+def call_domains(contacts: Contacts, settings: TadSettings) -> Domains:
     """Finds one chromosome's boundaries and TADs, and computes its insulation score.
 
     Where the bins are too coarse for TADs, or all masked, only the insulation table can have rows.
@@ -60,7 +60,7 @@ def call_domains(contacts: Contacts, settings: Settings) -> Domains:
     )
 
 
-def _spectral_cuts(contacts: Contacts, settings: Settings) -> Ints:
+def _spectral_cuts(contacts: Contacts, settings: TadSettings) -> Ints:
     from hicdelta.domains import chen, seqmm  # slow to import, and the default needs neither
 
     weights = seqmm.log_band(contacts, settings.band or BAND_BP // contacts.resolution)

@@ -4,17 +4,28 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from string import ascii_uppercase
+from typing import Protocol
 from urllib.parse import quote
 
 import gemmi
 import numpy as np
 
-from hicdelta.arrays import Floats
+from hicdelta.arrays import Floats, Ints
 from hicdelta.errors import InputError
 from hicdelta.io.files import input_file, write_text
-from hicdelta.structure.model import Model
 
 RESIDUE = "GLY"  # viewers join beads into a chain only if they look like a protein's alpha carbons
+
+
+class Chain(Protocol):
+    """What a file holds of a `structure.model.Model`."""
+
+    @property
+    def bins(self) -> Ints: ...
+    @property
+    def points(self) -> Floats: ...
+    @property
+    def uncertainty(self) -> Floats: ...
 
 
 def read_points(path: Path) -> Floats:
@@ -38,7 +49,7 @@ def file_stem(*parts: object) -> str:
     return ".".join(quote(str(part), safe="") for part in parts)
 
 
-def write_models(chains: Mapping[str, Model], path: Path) -> None:
+def write_models(chains: Mapping[str, Chain], path: Path) -> None:
     """An mmCIF file with a chain (A, B, ...) for each described model.
 
     Bin i of the chromosome is residue i + 1, and its uncertainty is the B-factor.
@@ -60,7 +71,7 @@ def write_models(chains: Mapping[str, Model], path: Path) -> None:
     write_text(document.as_string(), path)
 
 
-def _atoms(model: Model, entity: int, chain: str, earlier: int) -> list[dict[str, object]]:
+def _atoms(model: Chain, entity: int, chain: str, earlier: int) -> list[dict[str, object]]:
     """To gemmi, False is "does not apply" and None is "unknown"."""
     beads = zip(model.bins.tolist(), model.points, model.uncertainty, strict=True)
     return [

@@ -1,22 +1,12 @@
-"""What a results folder says of the run that wrote it: pipeline_info/run.json."""
+"""Checks that the run that wrote a results folder has finished."""
 
 import sys
 from pathlib import Path
-from typing import Literal
-
-from pydantic import BaseModel
 
 from hicdelta.errors import InputError
+from hicdelta.planning.run_record import RECORD, RunRecord
 
-RECORD = "pipeline_info/run.json"
 INCOMING = ".hicdelta/incoming"  # where a run's results gather until they are complete
-
-
-class RunRecord(BaseModel):
-    # `publishing` lasts only while new files take the places of old ones.
-    state: Literal["unfinished", "publishing", "finished"]
-    stub: bool = False  # a run with -stub, whose files are empty
-    files: dict[str, str]  # all that the run wrote, each with its size and time of last change
 
 
 def require_finished(folder: Path) -> None:

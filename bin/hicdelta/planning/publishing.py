@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from pydantic import BaseModel
 
-from hicdelta.io.run_record import RECORD, RunRecord
+from hicdelta.planning.run_record import RECORD, RunRecord
 
 LISTING = "pipeline_info/files.txt"
 TRACE = "pipeline_info/trace.tsv"

@@ -31,7 +31,7 @@ def diagonals(contacts: Contacts) -> Diagonals:
     return Diagonals(raw, balanced_sums(contacts), pixels_by_distance(contacts.valid))
 
 
-def summed(chromosomes: Sequence[Diagonals]) -> Diagonals:
+def genome_diagonals(chromosomes: Sequence[Diagonals]) -> Diagonals:
     """Adds the chromosomes' sums, distance by distance, to give the genome's."""
     sums = np.zeros((3, max(len(each.pairs) for each in chromosomes)))
     for each in chromosomes:

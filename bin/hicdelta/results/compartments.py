@@ -103,6 +103,6 @@ SEQMM_TYPE2_SWEEP = Table(
 )
 SEQMM_TYPE2_BOUNDARIES = Table(
     "type2_boundaries.tsv",
-    "From `seqmm`: the boundaries behind that sweep",
+    "From `seqmm`: the boundaries behind type2_sweep.tsv",
     [CHROM, _METHOD, _BAND, Column("position", int, "The boundary, in bp or atoms")],
 )

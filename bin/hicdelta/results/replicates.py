@@ -63,7 +63,7 @@ SCC = Table(
 )
 SCC_BY_CHROMOSOME = Table(
     "replicates/scc_by_chromosome.tsv",
-    "The same for each chromosome",
+    "The stratum-adjusted correlation of each pair on each chromosome",
     [*PAIR, CHROM, Column("scc", float, "The stratum-adjusted correlation, from −1 to 1"), REASON, _BALANCED],
 )
 AGREEMENT = Table(

@@ -31,7 +31,8 @@ MODEL_SCORES = Table(
             "heldout_score",
             float,
             "A model of half the reads predicts the other half. This is the share of the Poisson deviance "
-            "left by distance decay that it removes, as a mean over random halves",
+            "left by distance decay that it removes, as a mean over `--resamples` random halves. At 0 or "
+            "below, the model adds nothing to genomic separation",
         ),
         Column("heldout_sd", float, "Its standard deviation between the halves"),
         Column("heldout_error", float, "The RMS relative error of those predictions, beyond counting noise"),
@@ -73,7 +74,7 @@ CHANGED_MODELS = Table(
 CHANGED_COORDINATES = replace(
     COORDINATES,
     path="differential/{contrast}/models/{tad}.tsv",
-    holds="One of those TADs, as the models `reference` and `target`",
+    holds="One of the most changed TADs, as the models `reference` and `target`",
 )
 
 STATIONARY = Table(
@@ -92,7 +93,7 @@ STATIONARY = Table(
 )
 STATIONARY_CORRELATION = Table(
     "replicates/stationary_correlation.tsv",
-    "The correlation of those distributions between samples",
+    "The correlation of the stationary distributions between samples",
     [
         *PAIR,
         CHROM,
@@ -106,7 +107,9 @@ STATIONARY_CORRELATION = Table(
 )
 GROUP_STATIONARY = replace(STATIONARY, path="structure/stationary.tsv", holds="StatDn for each condition")
 GROUP_STATIONARY_CORRELATION = replace(
-    STATIONARY_CORRELATION, path="structure/stationary_correlation.tsv", holds="Its correlation between them"
+    STATIONARY_CORRELATION,
+    path="structure/stationary_correlation.tsv",
+    holds="StatDn's correlation between conditions",
 )
 
 ASSESSMENT = Table(

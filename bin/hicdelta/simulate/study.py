@@ -19,7 +19,7 @@ GENE_BP = 20_000
 
 
 @dataclass(frozen=True)
-class Settings:
+class StudySettings:
     """The design of a simulated study. docs/simulate.md explains each value."""
 
     replicates: int = 2
@@ -47,7 +47,12 @@ class Study:
 
 
 def simulated_study(
-    chrom: str, length: int, resolution: int, contacts: float, settings: Settings, rng: np.random.Generator
+    chrom: str,
+    length: int,
+    resolution: int,
+    contacts: float,
+    settings: StudySettings,
+    rng: np.random.Generator,
 ) -> Study:
     """Invents a chromosome of `length` bp, and draws libraries of about `contacts` contacts each from it."""
     n_bins = bin_count(length, resolution)
@@ -78,7 +83,7 @@ def covered_spans(source: Contacts, shortest: int, longest: int, rng: np.random.
     return [(first, stop) for first, stop in spans if source.valid[first:stop].mean() > 0.75]
 
 
-def thinned_study(source: Contacts, share: float, settings: Settings, rng: np.random.Generator) -> Study:
+def thinned_study(source: Contacts, share: float, settings: StudySettings, rng: np.random.Generator) -> Study:
     """Deals a `share` of a real chromosome's contacts to each library, with changes in random windows."""
     spans = covered_spans(source, MIN_CHANGED_BINS, 3 * MIN_CHANGED_BINS, rng)
     sites = plant(spans, settings.kinds, settings.share, settings.size, rng)

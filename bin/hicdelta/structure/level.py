@@ -53,7 +53,7 @@ class _Frame:
         return pairs.evaluate(points, log_bias, exponent, SOFTENING * self.step)
 
 
-class Level:
+class BeadLevel:
     """The counts at one coarseness, at which neighbouring bins are merged into beads."""
 
     def __init__(self, counts: sparse.csr_array, exposure: Floats, beads: Ints) -> None:

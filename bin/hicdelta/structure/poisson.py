@@ -7,7 +7,7 @@ import numpy as np
 
 from hicdelta.arrays import Floats
 from hicdelta.structure.geometry import principal_axes, resampled
-from hicdelta.structure.level import Fit, Level
+from hicdelta.structure.level import BeadLevel, Fit
 from hicdelta.structure.libraries import Libraries, coverage
 from hicdelta.structure.mds import ROUGH_EXPONENT, rough_chain
 
@@ -36,7 +36,7 @@ def fit_poisson(
     points = rough_chain(libraries, beads >> halvings, 4)
     fit = Fit(points, np.zeros(len(points)), exponent or ROUGH_EXPONENT)
     for halving in range(halvings, -1, -1):
-        level = Level(libraries.pooled, exposure, beads >> halving)
+        level = BeadLevel(libraries.pooled, exposure, beads >> halving)
         iterations = QUICK if quick or level.n > MOST_BEADS_THOROUGH else THOROUGH
         improve = partial(level.improve, iterations=iterations, free_exponent=exponent is None)
         if halving < halvings:

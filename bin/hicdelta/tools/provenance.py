@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from hicdelta.tools._options import Outdir, new_app
+from hicdelta import api
+from hicdelta.tools._options import Outdir, deliver, new_app
 
 app = new_app()
 
@@ -18,15 +19,4 @@ def provenance(
 
     Example: hicdelta provenance samples.csv wt1.cool ko1.cool --outdir pipeline_info
     """
-    import json
-
-    import pandas as pd
-
-    from hicdelta.io.files import write_text
-    from hicdelta.io.provenance import checksum, library_versions, read_names
-    from hicdelta.io.results import write_table
-
-    table = pd.DataFrame(map(checksum, files), columns=["bytes", "sha256"])
-    table.insert(0, "file", read_names(names, len(files)) if names else list(map(str, files)))
-    write_table(table, outdir / "checksums.tsv")
-    write_text(f"Libraries: {json.dumps(library_versions())}\n", outdir / "libraries.yml")
+    deliver(api.provenance(files, names=names), outdir)

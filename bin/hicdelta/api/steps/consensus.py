@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.api.arguments import Chromosomes, File, Length, Threads, as_list, base_pairs
-from hicdelta.api.inputs import Maps, open_inputs
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
+from hicdelta.api.inputs import Maps, map_list, open_inputs
 from hicdelta.api.step import TableResult, step
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.pooling import pooled
@@ -54,7 +54,8 @@ def consensus(
         matched: Whether to find each map's own TADs too.
         beside: Further maps to match, whose contacts `maps` already hold, such as each donor's.
     """
-    inputs, count = open_inputs([*as_list(maps), *as_list(beside)], chromosomes), len(as_list(maps))
+    pooled_maps = map_list(maps)
+    inputs, count = open_inputs(pooled_maps + map_list(beside), chromosomes), len(pooled_maps)
     size = base_pairs(resolution) or inputs.tad_resolution()
     holds_counts = all(each.holds_counts for each in inputs.maps)
     names = inputs.names if matched else []

@@ -64,7 +64,7 @@ def quality(
     analysed_bp = sum(inputs.chromsizes[chrom] for chrom in inputs.chromosomes)
     rows, decays = [], []
     for index, each in enumerate(inputs.maps):
-        genome = library.summed([sums[index] for sums, _ in found])
+        genome = library.genome_diagonals([sums[index] for sums, _ in found])
         depth = library.depth(genome, size, each.total, each.holds_counts, analysed_bp / each.library_bp)
         rows.append({"sample": each.name, **depth})
         decays.append(library.decay(genome, size).assign(sample=each.name))

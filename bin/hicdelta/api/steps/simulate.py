@@ -32,7 +32,7 @@ from hicdelta.io.own_files import own_files
 from hicdelta.io.results import write_table
 from hicdelta.parallel import parallel_map
 from hicdelta.simulate import KINDS
-from hicdelta.simulate.study import Settings, Study, simulated_study, thinned_study
+from hicdelta.simulate.study import Study, StudySettings, simulated_study, thinned_study
 
 DEMO_GENOME = {"chr1": 48_000_000, "chr2": 36_000_000, "chr3": 24_000_000}
 DEMO_RESOLUTION = 25_000
@@ -105,7 +105,7 @@ def simulate(
     kinds = tuple(labels(change) or KINDS)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise InputError(f"'{unknown[0]}' is no kind of change", f"Choose among {', '.join(KINDS)}")
-    settings = Settings(replicates, kinds, share, size, variation, switched, loops)
+    settings = StudySettings(replicates, kinds, share, size, variation, switched, loops)
     if loops and source is not None:
         raise InputError("Loops cannot be planted by thinning a real map", "Leave out --loops or --source")
     if source is None:

@@ -11,7 +11,7 @@ from hicdelta.api.tables import write_tables
 from hicdelta.contacts.genome import parse_region
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, in_units
 from hicdelta.domains import TadMethod
-from hicdelta.domains.callers import BAND_BP, Settings, call_domains
+from hicdelta.domains.callers import BAND_BP, TadSettings, call_domains
 from hicdelta.domains.insulation import MIN_WINDOW_BINS, default_window
 from hicdelta.errors import InputError
 from hicdelta.parallel import parallel_map
@@ -85,7 +85,7 @@ def tads(
     size = base_pairs(resolution) or inputs.tad_resolution()
     window_bins = _in_bins("--window", window, size, MIN_WINDOW_BINS) or default_window(size)
     band_bins = _in_bins("--band", band, size, 1) or BAND_BP // size
-    settings = Settings(method, window_bins, band_bins, seed)
+    settings = TadSettings(method, window_bins, band_bins, seed)
 
     found = parallel_map(
         lambda chrom: call_domains(source.read(chrom, size), settings), inputs.chromosomes, threads
