@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 READY := .venv/ready
 BENCHMARKS := bench-differential bench-domains bench-structure bench-cells bench-speed
 
-.PHONY: demo setup test test-containers lint lock images $(BENCHMARKS)
+.PHONY: demo setup test test-containers lint docs lock images $(BENCHMARKS)
 
 demo: $(READY)
 	"$(BIN)/hicdelta" simulate --outdir demo/maps
@@ -31,6 +31,9 @@ lint: $(READY)
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+
+docs: $(READY)
+	.venv/bin/python docs/write_columns.py
 
 $(BENCHMARKS): bench-%: $(READY)
 	.venv/bin/python -m benchmarks.$*
