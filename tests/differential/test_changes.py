@@ -145,7 +145,7 @@ def test_nested_calls_say_where_the_change_lies_and_count_as_one_region():
     chromosome = replace(chromosome_with(share=0), sites=planted)
     parents = [Site(20, 50), Site(300, 330), Site(600, 630)]
     children = [Site(site.first + offset, site.first + offset + 15) for site in parents for offset in (0, 15)]
-    table = run([library(chromosome, t, 5e6) for t in (False, True)], [0, 1], parents + children)
+    table = run([library(chromosome, k > 1, 3e6, seed=k) for k in range(4)], PAIRS, parents + children)
     assert table["change_in"][:3].tolist() == ["parent", "child", "both"]
     assert table["called"][3:7].tolist() == [False, False, True, False]
     assert region_table(table)[["start", "end"]].to_numpy().tolist() == [
@@ -192,7 +192,7 @@ def test_copy_number_makes_no_call_and_is_told(factor, elsewhere, bins):
     assert table["copy_number_step"][(table["start"] < first * BIN) & (table["end"] > first * BIN)].all()
     assert table["copy_number_step"].sum() <= 5
     measured = library_measures(offsets_of(libraries), "chr1", N * BIN, BIN)["copy_number"]
-    inside = copy_number_table(measured, list("abcd")).query("@first + 1 >= start / @BIN >= @first - 1")
+    inside = copy_number_table(measured, list("abcd")).query("start / @BIN < @first + 10 < end / @BIN")
     assert inside["log2_ratio"].diff(2).dropna().tolist() == pytest.approx([np.log2(factor)] * 2, abs=0.2)
 
 

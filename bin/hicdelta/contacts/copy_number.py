@@ -33,13 +33,13 @@ def copy_number_steps(libraries: Sequence[Coverage], valid: Bools, resolution: i
     evidence = np.zeros(len(bins))
     for each in libraries:
         if each is not deepest:
-            evidence = np.maximum(evidence, _step_sizes(each, deepest, bins, window, 2 * longest_tad))
+            evidence = np.maximum(evidence, _step_sizes(each, deepest, bins, window, longest_tad))
     # Libraries that share a step may place it a bin apart.
     is_peak = evidence == ndimage.maximum_filter1d(evidence, window // 2 * 2 + 1)
     return bins[is_peak & (evidence > 0)]
 
 
-def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, long_window: int) -> Floats:
+def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, longest_tad: int) -> Floats:
     """The size of the step before each of `bins`, and 0 where there is none."""
     near = _log_ratio((library.own + library.near)[bins], (other.own + other.near)[bins])
     far = _log_ratio(library.far[bins], other.far[bins])
@@ -53,9 +53,11 @@ def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, lon
     sizes = _located(found, np.sign(near_jump), (near + far) / 2, tracks, window)
 
     if all(each.own.sum() >= LEAST_OWN_SHARE * each.total.sum() for each in (library, other)):
-        own_jump = _jumps(own, window)
-        lasting = _least_agreeing(own_jump, _jumps(own, long_window))
-        found = (lasting >= LEAST_STEP) & (abs(own_jump) >= LEAST_Z * _noise(own, window))
+        before, after = _medians_around(own, window, longest_tad // window + 1)
+        own_jump = after.mean(axis=0) - before.mean(axis=0)
+        gap = np.maximum(after.min(axis=0) - before.max(axis=0), before.min(axis=0) - after.max(axis=0))
+        least = max(LEAST_STEP, LEAST_Z * _noise(own, window * len(before)))
+        found = (abs(own_jump) >= least) & (gap >= abs(own_jump) / 2)  # or a few changed TADs would do
         sizes = np.maximum(sizes, _located(found, np.sign(own_jump), own, tracks, window))
     return sizes
 
@@ -71,10 +73,16 @@ def _least_agreeing(first: Floats, second: Floats) -> Floats:
 
 def _jumps(values: Floats, window: int) -> Floats:
     """The median of the window that starts at each place, less that of the window before it."""
-    half = window // 2
-    medians = ndimage.median_filter(np.pad(values, 2 * half + 1, "symmetric"), 2 * half + 1)
-    centres = np.arange(len(values)) + 2 * half + 1
-    return medians[centres + half] - medians[centres - half - 1]
+    before, after = _medians_around(values, window, 1)
+    return after[0] - before[0]
+
+
+def _medians_around(values: Floats, window: int, count: int) -> tuple[Floats, Floats]:
+    """The medians of `count` windows before each place, and of as many from it on: each count × places."""
+    half, length = window // 2, window // 2 * 2 + 1
+    medians = ndimage.median_filter(np.pad(values, count * length, "symmetric"), length)
+    places, reach = np.arange(len(values)) + count * length, np.arange(count)[:, None] * length + half
+    return medians[places - reach - 1], medians[places + reach]
 
 
 def _noise(values: Floats, window: int) -> float:

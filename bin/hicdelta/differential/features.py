@@ -1,9 +1,11 @@
 """Which pixels the scores of a TAD or a boundary compare, and those scores on one chromosome."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
-from hicdelta.arrays import Bools, Ints
+from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.offsets import Offsets, longest_tad
 from hicdelta.differential.scores import Scores
 from hicdelta.differential.spans import MAX_BINS, PAST_THE_END, TOO_LONG, children, snap
@@ -11,7 +13,8 @@ from hicdelta.differential.stretches import Stretches, diagonals, joined, score_
 from hicdelta.domains.insulation import default_window
 from hicdelta.domains.spans import MIN_TAD_BINS
 
-CUTS = 7  # places that divide a TAD into eighths
+QUARTERS = 4
+CUTS = 2 * QUARTERS - 1  # the places between a TAD's quarters, and one inside each
 LEAST_PIECE = 2  # bins between a cut and the TAD's end
 # The scores of a TAD. `left` and `right` are its strength against the contacts over one boundary alone, and
 # `own` is its strength at the distances that none of its children reach.
@@ -33,7 +36,9 @@ def score_tads(tads: pd.DataFrame, offsets: Offsets, resolution: int) -> Scores:
     possible = np.array([reason is None for reason in reasons], bool)
     fillers = _fillers(spans[possible], offsets.valid)
     spans = np.vstack([spans * possible[:, None], fillers]).astype(int)
-    stretches = joined(_tad_stretches(spans, len(tads), offsets.pool.shape[1]))
+    stretches = joined(
+        _tad_stretches(spans, len(tads), offsets.pool.shape[1], _crossing(offsets, resolution))
+    )
     values, variances = score_stretches(stretches, offsets)
     values[4 * len(spans) :] *= -1  # so that a cut, like a boundary, scores high where it insulates
 
@@ -77,7 +82,7 @@ def score_boundaries(boundaries: pd.DataFrame, offsets: Offsets, resolution: int
     return Scores(features, -values, variances)
 
 
-def _tad_stretches(spans: Ints, n_tads: int, width: int) -> list[Stretches]:
+def _tad_stretches(spans: Ints, n_tads: int, width: int, crossing: Floats) -> list[Stretches]:
     lengths = spans[:, 1] - spans[:, 0]
     tads = spans[:n_tads]
     longest_child = np.maximum(lengths // 2, 1)  # so that childless TADs help to measure the libraries
@@ -91,13 +96,37 @@ def _tad_stretches(spans: Ints, n_tads: int, width: int) -> list[Stretches]:
         for rows in ([0, 1, 2, 2], [1, 1, 2, 3])
     )
     parts = [whole, left, right, _against_crossing(spans, longest_child, width)]
-    previous = spans[:, 0]
-    for cut in range(1, CUTS + 1):
-        places = spans[:, 0] + np.rint(lengths * cut / (CUTS + 1)).astype(int)
-        is_inner = np.minimum(places - spans[:, 0], spans[:, 1] - places) >= LEAST_PIECE
-        parts.append(_across(spans * (is_inner & (places > previous))[:, None], places, width))
-        previous = places
+    for places in _cuts(spans, crossing).T:
+        parts.append(_across(spans * (places > 0)[:, None], places, width))
     return parts
+
+
+def _crossing(offsets: Offsets, resolution: int) -> Floats:
+    """Observed over expected of the pool's short contacts that cross the start of each bin."""
+    pool, width = offsets.unfolded(), min(default_window(resolution) + 1, offsets.pool.shape[1])
+    bins, distances = np.indices((len(offsets.valid), width))
+    sums = []
+    for band in (pool.counts, pool.expected):
+        running = np.cumsum(band[:, :width], axis=0, dtype=float) - band[:, :width]
+        sums.append((running - running[(bins - distances).clip(min=0), distances]).sum(axis=1))
+    return np.divide(*sums, out=np.full(len(bins), np.inf), where=sums[1] > 0)
+
+
+def _cuts(spans: Ints, crossing: Floats) -> Ints:
+    """Spans × CUTS: the places between quarters, and the one that insulates most inside each; 0 for none.
+
+    A boundary of either condition shows in the pool, and a choice by the pool cannot bias the test.
+    """
+    cuts = np.zeros((len(spans), CUTS), int)
+    for row, (first, stop) in enumerate(spans.tolist()):
+        lowest, highest = first + LEAST_PIECE, stop - LEAST_PIECE
+        edges = [first + round((stop - first) * part / QUARTERS) for part in range(QUARTERS + 1)]
+        places = {edge for edge in edges if lowest <= edge <= highest}
+        for before, after in pairwise(edges):
+            if inside := range(max(before + 1, lowest), min(after, highest + 1)):
+                places.add(inside[crossing[inside.start : inside.stop].argmin()])
+        cuts[row, : len(places)] = sorted(places)
+    return cuts
 
 
 def _against_crossing(spans: Ints, nearest: Ints | int, width: int) -> Stretches:

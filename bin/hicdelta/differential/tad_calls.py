@@ -39,19 +39,21 @@ def compare_tads(scores: Scores, design: Design, criteria: Criteria) -> pd.DataF
         pvalue=simes(np.column_stack([strength_p, simes(cut_p)])),
         method="counts",
     )
-    table = with_calls(table, criteria)
+    without_strength = ("no strength: " + table["reason"].astype(str)).where(np.isnan(change))
+    table = with_calls(table.assign(without_strength=without_strength), criteria)
 
     called = table["called"].fillna(False).astype(bool)
     cutoff = table["pvalue"][called].max() if called.any() else 0
     cutoff = max(cutoff, criteria.fdr / max(table["pvalue"].count(), 1))
     return table.assign(
         bins=table["bins"].astype("Int64").where(table["effect"].notna()),
+        reason=table["reason"].fillna(table["without_strength"]),
         direction=directions(table["strength"], called & (table["strength_p"] <= cutoff)),
         threshold=least
         - table["standard_error"] * special.stdtrit(table["df"].to_numpy(float), cutoff / TESTS),
         change_in=change_in(table, table["own_p"] <= cutoff),
         region=region_names(table),
-    ).drop(columns=["part", "df", "strength_p", "own_p"])
+    ).drop(columns=["part", "df", "strength_p", "own_p", "without_strength"])
 
 
 def strengths(scores: Scores) -> Scores:
