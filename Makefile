@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 READY := .venv/ready
 BENCHMARKS := bench-differential bench-domains bench-structure bench-cells bench-speed
 
-.PHONY: demo setup test test-containers lint docs lock images $(BENCHMARKS)
+.PHONY: demo setup test test-containers test-lowest lint docs lock images $(BENCHMARKS)
 
 demo: $(READY)
 	"$(BIN)/hicdelta" simulate --outdir demo/maps
@@ -26,6 +26,16 @@ test: $(READY)
 # As an ordinary user, after `make images`; see docs/running.md.
 test-containers: $(READY)
 	.venv/bin/pytest tests/pipeline -m containers
+
+# Every reader and one whole run, on the lowest versions that pyproject.toml allows. Run it after a change of dependencies.
+LOWEST := $(CURDIR)/.venv/lowest
+test-lowest: $(READY)
+	.venv/bin/uv venv --quiet --clear --python 3.11 "$(LOWEST)"
+	.venv/bin/uv pip install --quiet --python "$(LOWEST)" --compile-bytecode --resolution lowest-direct --editable .
+	.venv/bin/uv pip install --quiet --python "$(LOWEST)" --group dev
+	"$(LOWEST)/bin/hicdelta" --version
+	"$(LOWEST)/bin/hicdelta" --help > /dev/null
+	"$(LOWEST)/bin/pytest" tests/core tests/inputs tests/pipeline/test_main_job.py::test_finds_planted_changes_and_writes_every_kind_of_result
 
 lint: $(READY)
 	.venv/bin/ruff check .

@@ -35,16 +35,17 @@ workflow HICDELTA {
     main:
     outdir = userFile(settings.outdir)
     claim(outdir)
-    run = [code: codeDigest(), options: toolOptions(settings)]
+    planning = [code: codeDigest(), options: toolOptions(settings), for_all: channel.value('')]
     given = fileParameters(null).collect { name -> userFile(settings[name]) }.findAll { path -> path != null }
     // Each parameter that names a file, with the file or [].
     files = (fileParameters(null) - ['input', 'cells']).collectEntries { name -> [name, optionalInput(settings[name])] }
 
-    pooled = settings.input ? null : POOL_CELLS(userFile(settings.cells), files.cell_maps, run)
+    pooled = settings.input ? null : POOL_CELLS(userFile(settings.cells), files.cell_maps, planning)
     sheet = settings.input ? channel.value(userFile(settings.input)) : pooled.sheet
-    planned = PLAN(sheet, files.subMap(fileParameters('check').findAll { name -> settings[name] }), run)
+    planned = PLAN(sheet, files.subMap(fileParameters('check').findAll { name -> settings[name] }), planning)
     sources = (settings.input ? planned : pooled).sources.mix(channel.fromList(given)).unique().toSortedList { path -> path.toUriString() }
-    granted = RESERVE(planned.expected, sources, outdir, run)
+    granted = RESERVE(planned.expected, sources, outdir, planning)
+    run = planning + [for_all: planned.for_all]
     plans = planned.plans.combine(granted).map { plan, _granted -> plan }
     inputs = INPUTS(plans, planned.rows, planned.chromsizes, run)
 
@@ -73,7 +74,7 @@ workflow HICDELTA {
     results = analyses.inject(channel.empty()) { all, analysis -> all.mix(analysis.results) }
     versions = analyses.inject(channel.empty()) { all, analysis -> all.mix(analysis.versions) }
     SUMMARY(results, inputs.groups, sources, versions, settings, files.genes, run)
-    DELIVER(results.mix(SUMMARY.out.results), granted, sources, outdir, run)
+    DELIVER(results.mix(SUMMARY.out.results), granted, sources, outdir, planning)
     DELIVER.out.subscribe { page -> log.info("The report is ${page.toUriString()}") }
 }
 

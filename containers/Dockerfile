@@ -7,11 +7,14 @@ FROM ${BASE_IMAGE} AS core
 RUN apt-get update -qq \
     && apt-get install -qq --no-install-recommends procps python3 > /dev/null \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 1000 hicdelta
+    && useradd --create-home --uid 1000 hicdelta
 COPY core /usr/local/lib/python3.11/dist-packages
 RUN python3 -c "import cooler"
-# The image is read-only and the user may have no home.
+# Under Docker and Podman the image is read-only, and the user is another.
 ENV LANG=C.UTF-8 MPLCONFIGDIR=/tmp/matplotlib PYTHONNOUSERSITE=1
+# AWS Batch copies bin/ into the working folder, and Google Batch into the home.
+ENV HOME=/home/hicdelta
+WORKDIR /home/hicdelta
 USER 1000
 
 FROM core AS report

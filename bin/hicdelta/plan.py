@@ -53,6 +53,7 @@ class Plan(BaseModel):
     blocks: dict[str, int] = {}  # as a contrast's, for the test across three or more conditions
     block: str | None = None
     chromsizes: dict[str, int]
+    aliases: str = ""  # the other names of these chromosomes, as every tool takes them with --aliases
     resolutions: Resolutions
     holds_counts: bool  # false if any map holds normalised values
     notes: list[str]  # what was chosen or left out, in plain sentences

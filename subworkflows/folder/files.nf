@@ -74,7 +74,7 @@ def traceText() {
 
 def move(source, target) {
     if (target.exists()) {
-        error("${target.toUriString()} appeared while the results were put in place. Move it, and run again with -resume.")
+        throw new java.nio.file.FileAlreadyExistsException(target.toUriString())
     }
     target.parent.mkdirs()
     source.moveTo(target)

@@ -2,7 +2,7 @@
 
 include { PUBLISH ; PUBLISH as MAY_PUBLISH } from '../../modules/publish'
 include { keptJson ; placesOf ; readJson } from '../launch/files'
-include { stopOn } from '../launch/guards'
+include { stopOn ; writingTo } from '../launch/guards'
 include { step } from '../launch/steps'
 include { bringIn ; carryOut ; incoming ; recordFile ; survey ; textOf ; traceText ; writeRecord ; writeWhole } from './files'
 include { lock } from './lock'
@@ -34,12 +34,6 @@ def leaveTrace(outdir) {
     }
 }
 
-def ordersIn(path) {
-    def orders = readJson(path)
-    stopOn(orders.problems)
-    return orders
-}
-
 // Before any work: may the results that the plan foresees be published?
 workflow RESERVE {
     take:
@@ -56,7 +50,11 @@ workflow RESERVE {
         used: true
     }
     MAY_PUBLISH(folders.used.map { seen -> [[id: 'plan'], keptJson(seen, 'survey.json')] }, step(run, 'publish'))
-    granted = MAY_PUBLISH.out.orders.map { _meta, path -> ordersIn(path) }.mix(folders.fresh).map { _answer -> true }
+    answers = MAY_PUBLISH.out.orders.map { _meta, path -> readJson(path) }
+    granted = answers.mix(folders.fresh).map { answer ->
+        stopOn(answer.problems)
+        true
+    }
 
     emit:
     granted
@@ -72,14 +70,16 @@ workflow DELIVER {
 
     main:
     copied = results.map { item -> placesOf(item[0], item[1]) }.combine(granted).flatMap { places, _granted ->
-        places.collect { name, path -> bringIn(outdir, name, path) }
+        writingTo(outdir) { -> places.collect { name, path -> bringIn(outdir, name, path) } }
     }
     // The report needs every other result, so with it the results are complete.
     complete = copied.unique().collect().filter { names -> 'report.html' in names }
     surveys = complete.map { names -> [names] }.combine(sources.map { paths -> [paths] }).map { names, paths -> survey(outdir, names, paths) }
     PUBLISH(surveys.map { seen -> [[id: 'results'], keptJson(seen, 'survey.json')] }, step(run, 'publish'))
     page = PUBLISH.out.orders.map { _meta, path ->
-        carryOut(outdir, ordersIn(path))
+        def orders = readJson(path)
+        stopOn(orders.problems)
+        writingTo(outdir) { -> carryOut(outdir, orders) }
         outdir.resolve('report.html')
     }
 

@@ -2,6 +2,7 @@
 
 include { SHEET } from '../../modules/sheet'
 include { CHECK } from '../../modules/check'
+include { quoted } from '../../modules/shell'
 include { keptText ; readJson ; stageable } from '../launch/files'
 include { messageIn ; stopOn } from '../launch/guards'
 include { step } from '../launch/steps'
@@ -24,6 +25,7 @@ workflow PLAN {
     CHECK.out.problems.map { _meta, problems -> stopOn([messageIn(problems)]) }
 
     plans = CHECK.out.plan.map { _meta, path -> readJson(path) }
+    for_all = plans.map { plan -> plan.aliases ? "--aliases=${quoted(plan.aliases)}".toString() : '' }.first()
     expected = CHECK.out.expected.map { _meta, path -> path.readLines() }
     // CHECK runs again when any map changes, and its new file would have every map prepared again.
     chromsizes = CHECK.out.chromsizes.map { _meta, path -> keptText(path.getText('UTF-8'), 'chrom.sizes') }.first()
@@ -34,6 +36,7 @@ workflow PLAN {
     emit:
     plans
     rows
+    for_all
     expected
     chromsizes
     sources

@@ -3,7 +3,10 @@
 import csv
 import os
 import shutil
+import signal
 import subprocess
+import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,7 +48,8 @@ class Run:
 
     def contents(self):
         """The bytes of every result but those that record where and when it ran."""
-        folders = ("maps", "replicates", "domains", "differential", "structure", "tracks")
+        others = ("pipeline_info", "multiqc", "outdated", ".hicdelta")
+        folders = [path.name for path in self.results.iterdir() if path.is_dir() and path.name not in others]
         files = [path for name in folders for path in (self.results / name).rglob("*") if path.is_file()]
         return {str(path.relative_to(self.results)): path.read_bytes() for path in files}
 
@@ -55,10 +59,10 @@ def differing(first, second):
     return sorted(name for name in first | second if first.get(name) != second.get(name))
 
 
-def launch(command, folder, environment):
+def spawn(command, folder, environment):
     folder.mkdir(parents=True, exist_ok=True)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or every task would compile its libraries anew
-    done = subprocess.run(
+    return subprocess.Popen(
         [str(word) for word in command],
         cwd=folder,
         env=QUIET | environment | {"NXF_HOME": str(folder / "nextflow-home")},
@@ -66,9 +70,19 @@ def launch(command, folder, environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=3000,
+        start_new_session=True,
+        # A shell's background jobs ignore Ctrl-C, and so would what they start.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    return Run(folder, done.returncode, done.stdout)
+
+
+def launch(command, folder, environment):
+    process = spawn(command, folder, environment)
+    try:
+        output, _ = process.communicate(timeout=3000)
+    finally:
+        process.terminate()
+    return Run(folder, process.returncode, output)
 
 
 def engine(version):
@@ -76,12 +90,33 @@ def engine(version):
     return nextflow.engine(version if shutil.which("mvn") else None)
 
 
-def start(folder, *arguments, version=STRICT, path=(), **variables):
-    """`nextflow ARGUMENTS` in `folder`. The newer version runs with the strict parser."""
+def invocation(folder, *arguments, version=STRICT, path=(), **variables):
+    """The newer version runs with the strict parser."""
     parser = {"NXF_SYNTAX_PARSER": "v2" if version == STRICT else "v1", "NXF_VER": version}
     environment = nextflow.environment() | parser | variables
     environment["PATH"] = os.pathsep.join([*map(str, path), environment["PATH"]])
-    return launch([*engine(version), *arguments], folder, environment)
+    return [*engine(version), *arguments], folder, environment
+
+
+def start(folder, *arguments, **options):
+    """`nextflow ARGUMENTS` in `folder`."""
+    return launch(*invocation(folder, *arguments, **options))
+
+
+@contextmanager
+def interrupted(folder, *arguments, once, by, **options):
+    """A run that stands still from when the file `once` exists, and gets the signal `by` after the block."""
+    process = spawn(*invocation(folder, *arguments, **options))
+    while not once.exists():
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.05)
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.killpg(process.pid, by)
+        process.send_signal(signal.SIGCONT)
+        process.communicate(timeout=600)
 
 
 def write_sheet(path, rows, *further_columns):

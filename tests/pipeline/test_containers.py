@@ -68,6 +68,21 @@ def test_podman(nextflow, demo, plain, probed):
     assert differing(plain, run.contents()) == []
 
 
+@needs("podman")
+@pytest.mark.parametrize("target", ["core", "report"])
+@pytest.mark.parametrize("copy", ["$PWD/nextflow-bin", "$HOME/.nextflow-bin"], ids=["aws", "google"])
+def test_a_cloud_can_start_a_task(pipeline, target, copy):
+    """As Nextflow's script for Batch does it: as the image's own user, in the image's own folder."""
+    script = f"""
+        touch .command.log; cp -r /bucket/bin {copy}; chmod +x {copy}/*; export PATH={copy}:$PATH
+        cd $(mktemp -d); printf 'chr1\\t5000000\\n' > genome
+        hicdelta-simulate --chromsizes genome --outdir .; hicdelta-tads control_1.cool --outdir .; ls
+    """
+    image = f"localhost/hicdelta-{target}:{__version__}"
+    command = ["podman", "run", "--rm", "-v", f"{pipeline}/bin:/bucket/bin:ro", image, "bash", "-euc", script]
+    assert "control_1.tads.bed" in subprocess.check_output(command, text=True)
+
+
 @needs("podman", "apptainer")
 @ordinary_user
 def test_apptainer(nextflow, demo, plain, probed, tmp_path):

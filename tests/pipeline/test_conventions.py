@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import tomllib
 import typing
 from pathlib import Path
@@ -15,7 +16,7 @@ import pytest
 import yaml
 
 from benchmarks.harness import peer_python
-from hicdelta import __version__
+from hicdelta import __version__, cli
 from hicdelta.cli import steps
 from tests.pipeline.driver import OLDEST, STRICT, engine, launch, start
 
@@ -69,11 +70,20 @@ def test_a_steps_tool_takes_its_parameters_with_the_same_defaults_and_choices(pa
     step = re.search(r"hicdelta-(\w+) --version", (ROOT / "modules" / module / "main.nf").read_text())[1]
     command = getattr(importlib.import_module(f"hicdelta.tools.{step}"), step)
     option = rule.get("option", parameter).replace("-", "_")
-    kind = typing.get_type_hints(command)[option]
+    kind = (typing.get_type_hints(command) | {"aliases": str})[option]  # every tool takes that
     if "default" in rule:
         assert rule["default"] == inspect.signature(command).parameters[option].default
     if "enum" in rule:
         assert set(rule["enum"]) == set(kind if isinstance(kind, enum.EnumType) else typing.get_args(kind))
+
+
+def test_a_task_is_retried_for_want_of_memory_but_not_after_a_crash():
+    retried = re.search(r"exitStatus in \[(.*?)\]", (ROOT / "conf/resources.config").read_text())[1].split(
+        ", "
+    )
+    assert str(cli.OUT_OF_MEMORY) in retried
+    crashes = [cli.CRASH, *(128 + number for number in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS))]
+    assert not set(map(str, crashes)) & set(retried)
 
 
 def test_condas_environment_has_the_locked_versions():

@@ -1,8 +1,14 @@
 """Real maps, and experiments that allow only part of the work."""
 
+import json
 import shutil
+import signal
 
-from tests.pipeline.driver import OLDEST, write_sheet
+import pytest
+
+from hicdelta.errors import InputError
+from hicdelta.io.run_record import require_finished
+from tests.pipeline.driver import OLDEST, interrupted, write_sheet
 
 
 def test_real_replicated_set(nextflow, data):
@@ -45,14 +51,33 @@ def test_resume_reruns_only_what_a_change_touches(nextflow, pipeline, simulated,
     """With stubs, since only the wiring matters."""
     maps = shutil.copytree(simulated, tmp_path / "maps")
     arguments = ["--input", maps / "samples.csv", "-stub", "-resume"]
-    everything = nextflow(*arguments, version=OLDEST).succeeded().tasks()
+    record = tmp_path / "results/pipeline_info/run.json"
+    with interrupted(tmp_path, "run", pipeline, *arguments, version=OLDEST, once=record, by=signal.SIGKILL):
+        pass  # a run that has died keeps no other out
+    nextflow(*arguments[:-1], version=OLDEST).succeeded()
+    with pytest.raises(InputError, match="empty files of a run with -stub"):
+        require_finished(tmp_path / "results")
 
     tool("simulate", "--chromsizes", maps / "genome", "--seed", 1, "--outdir", tmp_path / "other")
     shutil.copy(tmp_path / "other/treated_2.cool", maps)
-    assert nextflow(*arguments, version=OLDEST).succeeded().tasks("CACHED") == {
-        *("SHEET (sheet)", "PREPARE (control_1)", "PREPARE (control_2)", "PREPARE (treated_1)"),
-        *("MERGE (control)", "TADS (control)", "RECONSTRUCT (control)"),
+    header, *rows = (maps / "samples.csv").read_text().splitlines()
+    rows.insert(1, f"added,treated,{tmp_path / 'other/treated_1.cool'}")
+    (maps / "samples.csv").write_text("\n".join([header, *rows]))
+    # This run also dies halfway through putting its files in place, and the next must mend the folder.
+    page = tmp_path / "results/.hicdelta/incoming/report.html"
+    (tmp_path / "break.config").write_text(
+        f"process {{ withName: '.*:PUBLISH' {{ beforeScript = 'rm {page}' }} }}"
+    )
+    changed = nextflow(*arguments, "-c", "break.config", version=OLDEST)
+    assert changed.status and json.loads(record.read_bytes())["state"] == "publishing"
+    assert "could not be put in" in changed.output and f"NoSuchFile: {page}" in changed.output
+    assert {task for task in changed.tasks() if "PREPARE" in task} == {
+        "PREPARE (added)",
+        "PREPARE (treated_2)",
     }
+    assert {"MERGE (control)", "TADS (control)", "RECONSTRUCT (control)"} <= changed.tasks("CACHED")
+    assert not any("treated" in task for task in changed.tasks("CACHED") - {"PREPARE (treated_1)"})
+    everything = changed.tasks() | changed.tasks("CACHED")
 
     edit = pipeline / "bin/hicdelta/edited.py"
     edit.write_text("# any change to the code\n")
@@ -60,3 +85,6 @@ def test_resume_reruns_only_what_a_change_touches(nextflow, pipeline, simulated,
         assert nextflow(*arguments, version=OLDEST).succeeded().tasks() == everything
     finally:
         edit.unlink()
+    mended = json.loads(record.read_bytes())
+    assert mended["state"] == "finished"
+    assert all((tmp_path / "results" / name).exists() for name in [*mended["files"], "report.html"])

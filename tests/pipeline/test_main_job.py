@@ -5,6 +5,7 @@ import hashlib
 import http.server
 import json
 import re
+import signal
 import threading
 from pathlib import Path
 
@@ -13,7 +14,9 @@ import pytest
 import yaml
 
 from hicdelta import __version__
-from tests.pipeline.driver import OLDEST, STRICT, differing, start, write_sheet
+from hicdelta.errors import InputError
+from hicdelta.io.run_record import require_finished
+from tests.pipeline.driver import OLDEST, STRICT, differing, interrupted, start, write_sheet
 
 pytestmark = pytest.mark.xdist_group("baseline")
 HERE = Path(__file__).parent
@@ -64,6 +67,40 @@ def test_records_checksums_versions_and_parameters(baseline):
     assert (parameters["block"], parameters["fdr"]) == (baseline.column, 0.05)
 
 
+def test_finished_results_outlast_a_stub_a_second_run_and_an_interrupted_one(
+    baseline, pipeline, command, tmp_path
+):
+    results = baseline.run.results
+
+    def everything():
+        paths = (path for path in results.rglob("*") if path.is_file() and ".hicdelta" not in path.parts)
+        return {path: path.read_bytes() for path in paths}
+
+    before = everything()
+    maps = [baseline.maps[index] for index in (2, 1, 0, 3)]
+    swapped = [[*row[:2], path] for row, path in zip(baseline.rows, maps, strict=True)]
+    arguments = [
+        "run",
+        pipeline,
+        "--input",
+        write_sheet(tmp_path / "swapped.csv", swapped),
+        "--outdir",
+        results,
+    ]
+
+    stub = start(tmp_path / "stub", *arguments, "-stub", version=OLDEST)
+    assert stub.status and "-stub would replace the results" in stub.output
+    new_plan = results / ".hicdelta/incoming/pipeline_info/plan.json"
+    with interrupted(tmp_path / "first", *arguments, once=new_plan, by=signal.SIGINT):
+        second = start(tmp_path / "second", *arguments, version=OLDEST)
+    assert second.status and "Another run is writing" in second.output
+    assert str(tmp_path / "first") in second.output
+    assert everything() == before
+
+    done = command("tracks", results, "--outdir", tmp_path)
+    assert done.returncode == 0 and "has not finished. These are the results of the run before" in done.stderr
+
+
 def test_resume_follows_the_parameters_there_and_back(baseline, pipeline):
     def resume(*changes):
         arguments = ["--input", baseline.sheet, *baseline.options, *changes, "-resume"]
@@ -105,8 +142,10 @@ def test_a_killed_task_leaves_nothing_and_resume_gives_the_same_bytes(baseline, 
     assert killed.status != 0
     assert any(task.startswith("MERGE") for task in killed.tasks("FAILED"))
     assert list(killed.folder.glob("work/*/*/.draft-*.mcool")), "it was killed while writing"
-    assert all(baseline.contents[name] == content for name, content in killed.contents().items())
+    assert killed.contents() == {}
     assert not (killed.results / "report.html").exists()
+    with pytest.raises(InputError, match="has not finished"):
+        require_finished(killed.results)
 
     resumed = nextflow(*arguments, "-resume", version=OLDEST).succeeded()
     assert "PREPARE" not in resumed.processes()

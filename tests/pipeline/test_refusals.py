@@ -1,6 +1,7 @@
 """Bad input gets one message, with no account of a failed task."""
 
 import shutil
+from pathlib import Path
 
 import cooler
 import pandas as pd
@@ -72,20 +73,32 @@ def test_every_fault_of_the_parameters_at_once(nextflow, version):
     assert "Submitted" not in run.output
 
 
-def test_results_never_replace_an_input(nextflow, simulated, tmp_path):
-    (tmp_path / "maps").mkdir()
+def test_results_never_replace_a_users_file(nextflow, simulated, tmp_path):
+    for folder in ("maps", "domains"):
+        (tmp_path / folder).mkdir()
     own = shutil.copy(simulated / "control_1.cool", tmp_path / "maps/wt.mcool")
-    sheet = write_sheet(tmp_path / "samples.csv", [["wt", "wt", "maps/wt.mcool"]])
-    assert "Choose another --outdir" in refusal(nextflow("--input", sheet, "--outdir", "."))
+    (tmp_path / "domains/wt.tads.bed").write_text("mine")
+    sheet = write_sheet(tmp_path / "samples.csv", [["wt", "wt", simulated / "control_2.cool"]])
+    message = refusal(nextflow("--input", sheet, "--outdir", "."))
+    assert "domains/wt.tads.bed, maps/wt.mcool. Choose another --outdir" in message
     assert own.read_bytes() == (simulated / "control_1.cool").read_bytes()
+    assert (tmp_path / "domains/wt.tads.bed").read_text() == "mine"
 
 
-def test_a_task_that_meets_bad_input_is_not_retried(nextflow, simulated, tmp_path):
+def test_a_task_is_retried_after_google_batchs_timeout_but_not_after_bad_input(nextflow, simulated, tmp_path):
+    """No shell can end with 50005, but on a cluster Nextflow reads the status from a file."""
     (tmp_path / "bad.config").write_text(
-        "process { withName: PREPARE { ext.args = '--chromosomes chr9' } }\n"
+        """process { withName: PREPARE {
+            ext.args = '--chromosomes chr9'
+            beforeScript = { task.attempt == 1 ? 'trap - EXIT; printf 50005 > .exitcode; exit' : '' }
+        } }
+        executor.pollInterval = '200 ms'
+        """
     )
     sheet = write_sheet(tmp_path / "samples.csv", [["wt", "wt", simulated / "control_1.cool"]])
-    run = nextflow("--input", sheet, "-c", "bad.config")
+    (tmp_path / "jobs").mkdir()
+    slurm = {"path": [Path(__file__).with_name("slurm")], "SLURM_JOBS": str(tmp_path / "jobs")}
+    run = nextflow("--input", sheet, "-profile", "slurm", "-c", "bad.config", version=OLDEST, **slurm)
     assert run.status != 0
     assert "There is no chromosome chr9" in run.output
-    assert run.trace()["name"].str.contains("PREPARE").sum() == 1
+    assert run.trace().query("name.str.contains('PREPARE')")["exit"].tolist() == [50005, 2]

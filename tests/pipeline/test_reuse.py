@@ -84,10 +84,17 @@ def test_run_says_what_to_install(command, tmp_path):
     assert "Install Nextflow" in done.stderr
 
 
+@pytest.mark.parametrize("option", ["-with-tower", "-with-wave"])
+def test_run_refuses_what_mavens_nextflow_cannot_do(command, tmp_path, option):
+    done = command("run", "--input", "x", option, env={"PATH": str(tmp_path)})
+    assert done.returncode == 2
+    assert f"{option} needs a part of Nextflow" in done.stderr
+
+
 def test_run_prefers_the_users_nextflow_and_passes_everything_on(command, tmp_path):
     (tmp_path / "nextflow").write_text('#!/bin/sh\nprintf "%s\\n" "$@"\nexit 7\n')
     (tmp_path / "nextflow").chmod(0o755)
-    arguments = ["--input", "a b;.csv", "-resume", "-profile", "slurm", "-c", "site.config"]
+    arguments = ["--input", "a b;.csv", "-resume", "-with-tower", "-profile", "slurm", "-c", "site.config"]
     done = command("run", *arguments, env={"PATH": str(tmp_path)})
     assert done.returncode == 7
     assert done.stdout.splitlines() == ["run", str(Path(__file__).resolve().parents[2]), *arguments]

@@ -11,6 +11,7 @@ from hicdelta.api.orientation import orienting_track
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
 from hicdelta.errors import InputError
+from hicdelta.io.aliases import inline_aliases
 from hicdelta.io.intervals import read_intervals, read_tads
 from hicdelta.io.maps import ContactMap, summed
 from hicdelta.io.maps.shared import choose_chromosomes, listed
@@ -93,6 +94,7 @@ def make_plan(
         **vars(design),
         format=FORMAT,
         chromsizes=kept,
+        aliases=inline_aliases(kept),
         resolutions=resolutions,
         holds_counts=all(each.holds_counts for each in maps.values()),
     )

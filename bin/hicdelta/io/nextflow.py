@@ -24,6 +24,8 @@ OPENED_PACKAGES = (
 )
 # Nextflow mostly waits, so a plain compiler and collector leave the cores to the tasks.
 JAVA_OPTIONS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms128m", "-Dfile.encoding=UTF-8")
+# These need the library lib-trace, which Nextflow's makers have not published for Maven.
+REPORTING_OPTIONS = ("-with-tower", "-with-wave", "-with-fusion", "-with-weblog")
 
 
 def parameters() -> dict[str, str]:
@@ -37,6 +39,17 @@ def environment() -> dict[str, str]:
     """Tasks must find this Python, since it has the libraries."""
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     return {"NXF_DISABLE_CHECK_LATEST": "true", **os.environ, "PATH": path}
+
+
+def run_command(arguments: list[str]) -> list[str]:
+    """The command that runs the pipeline with these parameters and options."""
+    asked = [word for word in arguments if word.partition("=")[0] in REPORTING_OPTIONS]
+    if asked and not shutil.which("nextflow"):
+        raise InputError(
+            f"{asked[0]} needs a part of Nextflow that Maven cannot fetch",
+            "Install Nextflow itself, which `hicdelta run` then uses, or leave the option out",
+        )
+    return [*engine(), "run", str(PIPELINE), *arguments]
 
 
 def engine(version: str | None = None) -> list[str]:

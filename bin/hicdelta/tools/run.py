@@ -23,5 +23,5 @@ def run(context: typer.Context) -> None:
         for name, description in nextflow.parameters().items():
             typer.echo(f"  --{name:<19}{description}")
         return
-    command = [*nextflow.engine(), "run", str(nextflow.PIPELINE), *context.args]
+    command = nextflow.run_command(context.args)
     os.execve(command[0], command, nextflow.environment())  # so that signals reach Nextflow itself
