@@ -1,5 +1,3 @@
-include { listOf ; quotedAll ; repeated } from '../shell'
-
 process CONSENSUS {
     tag "${meta.id}"
     label 'process_medium'
@@ -23,9 +21,9 @@ process CONSENSUS {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def resolution = meta.resolutions?.tads ? "--resolution ${meta.resolutions.tads}" : ''
-    def beside = listOf(maps).findAll { map -> map.baseName in (meta.beside ?: []) }
+    def sources = (maps instanceof Collection ? maps : [maps]).collect { map -> map.baseName in (meta.beside ?: []) ? "--beside ${map}" : "${map}" }
     """
-    hicdelta-consensus ${quotedAll(listOf(maps) - beside)} ${repeated('--beside', beside)} ${resolution} --threads ${task.cpus} ${args} \\
+    hicdelta-consensus ${sources.join(' ')} ${resolution} --threads ${task.cpus} ${args} \\
         -o ${meta.id}/consensus.bed --matched ${meta.id} --boundaries consensus_boundaries.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-consensus --version)'}" > versions.yml
     """

@@ -1,5 +1,6 @@
 """What is stated in two places must agree."""
 
+import collections
 import enum
 import importlib
 import inspect
@@ -45,6 +46,17 @@ def test_modules_follow_the_conventions(path):
     assert "toStringEscape" not in source, "modules/shell.nf quotes"
     if any(path.parent.name in rule.get("steps", ()) for rule in RULES.values()):
         assert "step.args" in source
+
+
+def test_a_file_that_has_includes_is_included_from_one_folder_only():
+    """The strict parser of 25.04 would read it once for each, and refuse its includes as duplicates."""
+    folders = collections.defaultdict(set)
+    for path in [ROOT / "main.nf", *ROOT.glob("subworkflows/**/*.nf"), *ROOT.glob("modules/*/main.nf")]:
+        for name in re.findall(r"^include .* from '(.*)'", path.read_text(), re.MULTILINE):
+            target = (path.parent / name).resolve()
+            folders[target / "main.nf" if target.is_dir() else target.with_suffix(".nf")].add(path.parent)
+    shared = [path for path, users in folders.items() if len(users) > 1]
+    assert shared and [path for path in shared if "\ninclude " in "\n" + path.read_text()] == []
 
 
 def test_each_process_is_given_its_own_step():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hicdelta.errors import InputError
 from hicdelta.io.run_record import RECORD, require_finished
 from hicdelta.plan import Plan, cell_parts
-from hicdelta.planning.publishing import FORMAT_1_TRACE, LISTING, TRACE, Entry, Survey, decide
+from hicdelta.planning.publishing import FORMAT_1_TRACE, LISTING, TRACE, FoundPath, Survey, decide
 from tests.pipeline.driver import start
 
 NAMES = st.sets(
@@ -24,7 +24,7 @@ def orders(names, found, recorded=None, state="finished", was_stub=False, **othe
     if recorded is not None:
         others["record"] = json.dumps({"state": state, "stub": was_stub, "files": recorded | {TRACE: "1"}})
         found = found | {RECORD: "1"}
-    entries = [Entry(name=name, real=f"/out/{name}", stamp=stamp) for name, stamp in found.items()]
+    entries = [FoundPath(name=name, real=f"/out/{name}", stamp=stamp) for name, stamp in found.items()]
     return decide(Survey(outdir="/out", names=sorted(names), found=entries, **others))
 
 

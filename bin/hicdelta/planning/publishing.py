@@ -21,7 +21,7 @@ FORMAT_1_INFO = ("plan.json", "samples.tsv", "params.json", "versions.yml", "che
 MOST_NAMED = 10
 
 
-class Entry(BaseModel):
+class FoundPath(BaseModel):
     name: str  # within the results folder
     real: str  # its address, with links followed
     is_folder: bool = False
@@ -31,7 +31,7 @@ class Entry(BaseModel):
 class Survey(BaseModel):
     outdir: str
     names: list[str]  # the files that this run brings
-    found: list[Entry]  # what lies beside them, and beside those of the last run
+    found: list[FoundPath]  # what lies beside them, and beside those of the last run
     inputs: list[str] = []  # the addresses of the run's inputs, with links followed
     stub: bool = False
     record: str | None = None  # the text of run.json
@@ -122,7 +122,7 @@ def _folders(names: Iterable[str]) -> set[str]:
     return {str(folder) for name in names for folder in PurePosixPath(name).parents[:-1]}
 
 
-def _in_the_way(names: list[str], found: list[Entry], own: set[str]) -> list[str]:
+def _in_the_way(names: list[str], found: list[FoundPath], own: set[str]) -> list[str]:
     """Letter case is ignored, as it is by the disks of macOS and Windows."""
     files = {name.casefold() for name in names}
     folders = {name.casefold() for name in _folders([*names, "outdated/*"])}
