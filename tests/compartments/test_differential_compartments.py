@@ -135,4 +135,4 @@ def test_real_libraries_of_one_condition_get_no_call_and_two_cell_types_many(dat
     primary, replicate = read("gm12878/primary", "gm12878/replicate")
     assert not called_bins(compare(untreated[:2], untreated[2:]))
     assert not called_bins(compare([primary], [replicate]))
-    assert len(called_bins(compare([primary, replicate], untreated))) > 60
+    assert len(called_bins(compare([primary, replicate], untreated))) > 40

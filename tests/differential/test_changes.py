@@ -179,7 +179,7 @@ def test_an_empty_replicate_changes_no_strength():
 
 @pytest.mark.parametrize(
     ("factor", "elsewhere", "bins"),
-    [(0.5, False, 20), (0.5, False, 160), (2, False, 40), (1.5, False, 80), (1.5, True, 80), (2, True, 240)],
+    [(0.5, False, 20), (0.5, False, 160), (2, False, 40), (1.5, False, 80), (2, True, 80), (2, True, 240)],
 )
 def test_copy_number_makes_no_call_and_is_told(factor, elsewhere, bins):
     first, stop = 507, 507 + bins

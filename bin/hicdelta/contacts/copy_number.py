@@ -6,6 +6,7 @@ where both make it. Copies that lie on another chromosome add no far contacts. T
 themselves, and count where they go on for longer than a TAD can.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -53,11 +54,12 @@ def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, lon
     sizes = _located(found, np.sign(near_jump), (near + far) / 2, tracks, window)
 
     if all(each.own.sum() >= LEAST_OWN_SHARE * each.total.sum() for each in (library, other)):
-        before, after = _medians_around(own, window, longest_tad // window + 1)
+        before, after = _medians_around(own, window, math.ceil(longest_tad / window))
         own_jump = after.mean(axis=0) - before.mean(axis=0)
         gap = np.maximum(after.min(axis=0) - before.max(axis=0), before.min(axis=0) - after.max(axis=0))
         least = max(LEAST_STEP, LEAST_Z * _noise(own, window * len(before)))
         found = (abs(own_jump) >= least) & (gap >= abs(own_jump) / 2)  # or a few changed TADs would do
+        found = ndimage.binary_opening(found, np.ones(window // 2))  # medians jump all around a true step
         sizes = np.maximum(sizes, _located(found, np.sign(own_jump), own, tracks, window))
     return sizes
 

@@ -23,6 +23,7 @@ def change_in(tads: pd.DataFrame, own_change: pd.Series) -> pd.Series:
 def region_names(tads: pd.DataFrame) -> pd.Series:
     """For each called TAD, chrom:start-end of the stretch that it covers with the calls that overlap it."""
     called = tads[tads["called"].fillna(False).astype(bool)].sort_values(["chrom", "start"])
+    called = called.astype({"start": int, "end": int})  # an empty file's columns have no type
     reached = called.groupby("chrom")["end"].cummax().groupby(called["chrom"]).shift()
     regions = called.groupby((~(called["start"] < reached)).cumsum())
     places = zip(
