@@ -8,7 +8,7 @@ from scipy import sparse
 from hicdelta.arrays import Floats
 from hicdelta.contacts.matrix import rows_of, within_distances
 
-BEYOND_TADS = 1_500_000  # nine TADs in ten are shorter (Dixon et al. 2012)
+BEYOND_TADS = 1_500_000  # half the longest TAD: few contacts inside TADs are longer
 BEYOND_FOLDING = 10_000_000  # further apart, contacts are few enough to show the floor of random ligation
 DISTANCE_CLASSES = 10
 
