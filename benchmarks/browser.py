@@ -1,5 +1,9 @@
-"""Chromium with no network, for the report's tests and benchmark."""
+"""A browser with no network, for the report's tests and benchmark.
 
+It is Chromium, unless HICDELTA_FIREFOX names Firefox's program; see docs/report.md.
+"""
+
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,16 +12,22 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+FIREFOX = os.environ.get("HICDELTA_FIREFOX")
 LAPTOP, PHONE = (1366, 768), (375, 720)
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def launched() -> Iterator[Browser]:
     """Without WebGL, as on many remote desktops."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-3d-apis", "--disable-gpu"]
-        )
+        if FIREFOX:
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs={"webgl.disabled": True}
+            )
+        else:
+            yield playwright.chromium.launch(
+                executable_path=CHROMIUM, args=["--disable-3d-apis", "--disable-gpu"]
+            )
 
 
 def new_page(browser: Browser, path: Path, size: tuple[int, int] = LAPTOP) -> tuple[Page, list[str]]:

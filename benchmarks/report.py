@@ -1,96 +1,107 @@
-"""The report of a whole human genome in 12 samples: its size, its making, and how soon it responds.
+"""The report of a whole human genome: its size, its making, and how soon it responds.
 
-The real pipeline runs once, on simulated maps at 10 kb, and its results are kept in .cache/report.
-It uses the quicker of the two tests, whose tables are as long as the other's.
+It is measured on the pipeline's own results, and on a copy whose tables are widened to 100 samples. The page
+reads no sample's map, so that copy costs it as much as a real cohort would.
 """
 
+import itertools
+import json
 import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from benchmarks import browser
-from benchmarks.genome import HUMAN
+from benchmarks import browser, whole_runs
 from benchmarks.harness import CACHE, Scorecard, measure, tool
+from hicdelta.io.results import read_table, write_table
 
 HOME = CACHE / "report"
-CONTACTS = 30_000_000
-CONDITIONS = ("control", "vehicle", "low_dose", "high_dose")  # the last two share the planted changes
-REPLICATES = 3
+COHORT = 100
+GENES = 20_000
 PATIENCE = 3  # seconds
 
 
-def whole_genome_run() -> Path:
-    results, sheet = HOME / "results", HOME / "maps" / "samples.csv"
-    if not sheet.exists():
-        HOME.mkdir(parents=True, exist_ok=True)
-        (HOME / "sizes").write_text("".join(f"{chrom}\t{size}\n" for chrom, size in HUMAN.items()))
-        design = ["--replicates", 2 * REPLICATES, "--contacts", CONTACTS, "--resolution", "10kb"]
-        measure(tool("simulate", "--chromsizes", HOME / "sizes", *design, "--outdir", sheet.parent))
-    if not (results / "report.html").exists():
-        conditions = [name for name in CONDITIONS for _ in range(REPLICATES)]
-        pd.read_csv(sheet).assign(condition=conditions).to_csv(sheet, index=False)
-        inputs = ["--input", sheet, "--genes", sheet.with_name("genes.bed"), "--resolution", 10_000]
-        measure(tool("run", *inputs, "--method", "diffdomain", "--outdir", results, "-resume"), cwd=HOME)
-        shutil.rmtree(HOME / "work")
-    return results
+def widened(results: Path, folder: Path, count: int) -> Path:
+    """A copy of a results folder in which each sample stands several times, with a little noise."""
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(results, folder, ignore=shutil.ignore_patterns("maps", "*.cif"))
+    (folder / "maps").symlink_to((results / "maps").resolve())
+    plan, rng = json.loads((folder / "pipeline_info/plan.json").read_text()), np.random.default_rng(0)
+    drawn = itertools.islice(itertools.cycle(plan["samples"]), count)
+    copies = {f"{each['id']}_{index}": each for index, each in enumerate(drawn)}
+    plan["samples"] = [each | {"id": name, "name": name} for name, each in copies.items()]
+    for group in plan["groups"]:
+        group["samples"] = [name for name, each in copies.items() if each["id"] in group["samples"]]
+    (folder / "pipeline_info/plan.json").write_text(json.dumps(plan))
+
+    source = pd.Series({name: each["id"] for name, each in copies.items()}, name="sample")
+    for path in [*folder.glob("replicates/*.tsv"), *folder.glob("loops/strength.tsv")]:
+        if "sample" in (table := read_table(path)):
+            rows = source.reset_index().merge(table)
+            write_table(rows.assign(sample=rows.pop("index")), path)
+    pairs = pd.DataFrame(itertools.combinations(copies, 2), columns=["sample1", "sample2"])
+    write_table(pairs.assign(scc=rng.uniform(0.9, 0.95, len(pairs))), folder / "replicates/scc.tsv")
+    for path in folder.glob("scores/*.tsv"):
+        table = read_table(path)
+        scores = table[source].set_axis(source.index, axis=1) + rng.normal(0, 0.1, (len(table), count))
+        variances = table[source + ".variance"].set_axis(source.index + ".variance", axis=1)
+        write_table(pd.concat([table.filter(regex="^(chrom|start|end)"), scores, variances], axis=1), path)
+    return folder
+
+
+def write_genes(results: Path, path: Path) -> str:
+    """Gives the name of one of them."""
+    lengths = json.loads((results / "pipeline_info/plan.json").read_text())["chromsizes"]
+    step = sum(lengths.values()) // GENES
+    spans = [(chrom, at, at + step // 3) for chrom in lengths for at in range(0, lengths[chrom] - step, step)]
+    genes = pd.DataFrame(spans).assign(name=[f"GENE{index}" for index in range(len(spans))])
+    write_table(genes, path, header=False)
+    return genes["name"].iloc[-100]
 
 
 def response_times(report: Path, gene: str) -> dict[str, float]:
     """Seconds from each of a reader's actions until its result is drawn."""
     times = {}
 
-    def timed(action: str, act: Callable[[], object], done: str = "true") -> None:
+    def timed(action: str, act: Callable[[], object]) -> None:
         start = time.perf_counter()
         act()
-        page.wait_for_function(f"() => {done}")
+        page.wait_for_selector(".explorer[aria-busy=false]")
         page.evaluate("new Promise(requestAnimationFrame)")
         times[action] = time.perf_counter() - start
 
-    with browser.chromium() as chromium:
-        page, faults = browser.new_page(chromium, report)
-        timed(
-            "open, until the quality charts are drawn",
-            lambda: (page.goto(report.as_uri()), browser.reach(page, "#quality .chart")),
-        )
-        section = f"#contrast-{CONDITIONS[-1]}_vs_{CONDITIONS[0]}"
-        timed(
-            "go to a contrast's charts",
-            lambda: browser.reach(page, f"{section} .third:has(~ * .explorer) .chart"),
-        )
-        timed("go to its table and first TAD", lambda: browser.reach(page, f"{section} .explorer"))
-        shown = f"document.querySelector('{section} .detail .genes').textContent.includes('{gene}')"
-        timed(
-            "search for a gene and show its TAD", lambda: page.fill(f"{section} [type=search]", gene), shown
-        )
-        timed(
-            "clear the search and show the first TAD",
-            lambda: page.fill(f"{section} [type=search]", ""),
-            f"!{shown}",
-        )
-        timed("sort", lambda: page.click(f"{section} [data-sorts=effect]"))
-        timed("open the 3D view", lambda: browser.reach(page, ".viewer"))
-        timed("turn the model", lambda: page.press("canvas", "ArrowLeft"))
+    with browser.launched() as launched:
+        page, faults = browser.new_page(launched, report)
+        timed("open, until the first locus is drawn", lambda: page.goto(report.as_uri()))
+        timed("search for a gene and show its locus", lambda: page.fill("[type=search]", gene))
+        timed("clear the search", lambda: page.fill("[type=search]", ""))
+        timed("sort", lambda: page.click("[data-sorts=effect]"))
+        timed("list the compartment bins", lambda: page.click("[data-kind=compartments]"))
+        timed("go to the quality charts", lambda: browser.reach(page, "#quality .chart"))
+        timed("go to the heat maps", lambda: browser.reach(page, "[data-chart$=by-sample]"))
+        timed("turn the 3D model", lambda: page.press("canvas", "ArrowLeft"))
     if faults:
         raise SystemExit(f"The page logged errors: {faults}")
     return times
 
 
 def score(card: Scorecard) -> None:
-    results, report, genes = whole_genome_run(), HOME / "report.html", HOME / "maps" / "genes.bed"
-    card.section(f"Report: a human genome at 10 kb, {len(CONDITIONS)} conditions of {REPLICATES} samples")
-    cost = measure(tool("report", results, "--genes", genes, "-o", report))
-    tads = sum(len(pd.read_csv(path, sep="\t")) for path in results.glob("differential/*_vs_*/tads.tsv"))
-    card.check("size (MB)", report.stat().st_size / 1e6, at_most=25, beside=f"{tads:,} TADs in all contrasts")
-    card.show("time to write it (s)", cost.seconds)
-    card.check("memory to write it (MB)", cost.megabytes, at_most=4096)
     if not browser.CHROMIUM:
         raise SystemExit("Response times need chromium on PATH.")
-    gene = pd.read_csv(genes, sep="\t", header=None)[3].iloc[-100]
-    for action, seconds in response_times(report, gene).items():
-        card.check(f"{action} (s)", seconds, at_most=PATIENCE)
+    results = whole_runs.prepared("control").parents[1]
+    report, genes = HOME / "report.html", HOME / "genes.bed"
+    gene = write_genes(results, genes)
+    for samples, folder in (("its own", results), (COHORT, widened(results, HOME / "cohort", COHORT))):
+        card.section(f"Report: a human genome at 10 kb, with {samples} samples")
+        cost = measure(tool("report", folder, "--genes", genes, "-o", report))
+        card.check("size (MB)", report.stat().st_size / 1e6, at_most=25)
+        card.show("time to write it (s)", cost.seconds)
+        card.check("memory to write it (MB)", cost.megabytes, at_most=2000)
+        for action, seconds in response_times(report, gene).items():
+            card.check(f"{action} (s)", seconds, at_most=PATIENCE)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ process REPORT {
 
     output:
     tuple val(meta), path('report.html'), emit: page
+    tuple val(meta), path('results/pipeline_info/genes.bed'), emit: genes, optional: true
     path 'versions.yml', emit: versions
 
     when:
@@ -21,10 +22,12 @@ process REPORT {
 
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
-    def genes_option = genes ? "--genes ${genes}" : ''
+    def genes_option = genes ? "--genes ${genes} --keep-genes" : ''
     """
     ${linkAll(results, places, 'results')}
-    hicdelta-report results ${genes_option} --threads ${task.cpus} ${args} -o report.html
+    # Written where it is published, since the commands in the page find the results from there.
+    hicdelta-report results ${genes_option} --threads ${task.cpus} ${args} -o results/report.html
+    mv results/report.html .
     echo "'${task.process}': {hicdelta: '\$(hicdelta-report --version)'}" > versions.yml
     """
 

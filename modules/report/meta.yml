@@ -15,5 +15,8 @@ output:
   page:
     - - meta: {type: map, description: As given}
       - "report.html": {type: file, description: "One page that needs no other file"}
+  genes:
+    - - meta: {type: map, description: As given}
+      - "results/pipeline_info/genes.bed": {type: file, description: "The genes, for later reports and figures"}
   versions:
     - versions.yml: {type: file, description: The version of the tool}

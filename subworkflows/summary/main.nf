@@ -54,6 +54,7 @@ workflow SUMMARY {
 
     results = info.mix(
         REPORT.out.page.map { _meta, path -> ['', path] },
+        REPORT.out.genes.map { _meta, path -> ['pipeline_info', path] },
         TRACKS.out.tracks.map { _meta, paths -> ['tracks', paths] },
         TRACKS.out.multiqc.map { _meta, paths -> ['multiqc', paths] },
     )

@@ -2,17 +2,19 @@ import json
 import shutil
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks import browser as chrome
+from benchmarks import browser
+from benchmarks.simulated_cells import simulated_cells, write_study
 from hicdelta.io.results import read_table
 from hicdelta.plan import Plan
 
 
-def analyse(tool, sheet, results, genes=None, tads=None):
+def analyse(tool, sheet, results, genes=None, tads=None, loops=None, models=False):
     """Lays out a results folder as the pipeline does, without Nextflow's seconds a task."""
-    info, maps = results / "pipeline_info", results / "maps"
+    info, maps, work = results / "pipeline_info", results / "maps", results.parent / "work"
     tool("check", sheet, "--outdir", info)
     plan = Plan.model_validate_json((info / "plan.json").read_text())
     params = {"adjust": "bh", "fdr": 0.05, "genes": genes and str(genes), "tads": tads and str(tads)}
@@ -21,12 +23,13 @@ def analyse(tool, sheet, results, genes=None, tads=None):
     fine, coarse, model = (
         ["--resolution", size] for size in (sizes.tads, sizes.compartments, sizes.structure)
     )
-    stored = [*(fine if sizes.tads else []), *coarse, *model, "--chromsizes", info / "chrom.sizes"]
+    stored = [*fine, *coarse, *model, "--chromsizes", info / "chrom.sizes"]
     members = {group.id: [maps / f"{sample}.mcool" for sample in group.samples] for group in plan.groups}
     samples = [maps / f"{sample.id}.mcool" for sample in plan.samples]
     merged = {group: maps / f"{group}.mcool" for group in members}
 
-    for matrix, prepared in zip(pd.read_csv(sheet)["matrix"], samples, strict=True):
+    listed = pd.read_csv(sheet, sep=None, engine="python")["matrix"]
+    for matrix, prepared in zip(listed, samples, strict=True):
         tool("prepare", sheet.parent / matrix, *stored, "-o", prepared)
     conditions = [f"--condition={sample.group}" for sample in plan.samples]
     tool("scc", *samples, *conditions, *coarse, "--outdir", results / "replicates")
@@ -34,43 +37,41 @@ def analyse(tool, sheet, results, genes=None, tads=None):
     for group, own in members.items():
         if own != [merged[group]]:
             tool("prepare", *own, *stored, "-o", merged[group])
-        if sizes.tads:
-            tool("tads", merged[group], *fine, "--outdir", results / "domains")
-        tool("reconstruct", *own, "--name", group, *model, "--outdir", results / "structure")
+        tool("tads", merged[group], *fine, "--outdir", results / "domains")
+        if models:
+            tool("reconstruct", *own, "--name", group, *model, "--outdir", results / "structure")
     tool("compartments", *merged.values(), *coarse, *oriented, "--outdir", results / "domains")
-    tool("stationary", *merged.values(), *model, "--outdir", results / "structure")
+    if models:
+        tool("stationary", *merged.values(), *model, "--outdir", results / "structure")
+    if loops:
+        listed = results / "loops/loops.bedpe"
+        tool("loops", *samples, "--loops", loops, "-o", listed)
+        tool("aggregate", *samples, *conditions, "--features", listed, *fine, "--outdir", results / "loops")
 
+    if plan.contrasts:
+        found, boundaries, scores = work / "consensus.bed", work / "boundaries.tsv", work / "scores.zip"
+        tool("consensus", *merged.values(), *fine, "-o", found, "--matched", work, "--boundaries", boundaries)
+        features = ["--tads", tads or found, "--boundaries", boundaries, *oriented]
+        tool("score", *samples, *features, *fine, "--compartment-resolution", coarse[1], "-o", scores)
+        tool("gather", scores, *conditions, "--outdir", results)
+    if len(members) > 2:
+        tool("compare", scores, *conditions, "--outdir", results / "differential/all_conditions")
     for contrast in plan.contrasts:
         folder = results / "differential" / contrast.id
         sides = {"reference": contrast.reference, "target": contrast.target}
-        replicates = [f"--{side}={path}" for side, group in sides.items() for path in members[group]]
-        tool("diffcomp", *replicates, *coarse, *oriented, "-o", folder / "compartments.tsv")
-        if not sizes.tads:
-            continue
-        tool(
-            "consensus",
-            *(merged[group] for group in sides.values()),
-            *fine,
-            "-o",
-            folder / "consensus.bed",
-            "--matched",
-            folder,
-        )
-        tool(
-            "difftad",
-            *replicates,
-            *fine,
-            "--tads",
-            tads or folder / "consensus.bed",
-            "-o",
-            folder / "tested.tsv",
-        )
-        own_tads = [f"--{side}-tads={folder}/{group}.matched.bed" for side, group in sides.items()]
-        tool("subtypes", folder / "tested.tsv", *own_tads, "-o", folder / "tads.tsv")
+        replicates = [f"--{side}={path.stem}" for side, group in sides.items() for path in members[group]]
+        tool("compare", scores, *replicates, "--outdir", folder)
+        own_tads = [
+            f"--{side}-tads={shutil.copy(work / f'{group}.matched.bed', folder)}"
+            for side, group in sides.items()
+        ]
+        tested = (folder / "tads.tsv").rename(work / f"{contrast.id}.tsv")
+        tool("subtypes", tested, *own_tads, "-o", folder / "tads.tsv")
         both = [f"--{side}={merged[group]}" for side, group in sides.items()]
         tool("pileup", folder / "tads.tsv", *both, *fine, "-o", folder / "pileup.tsv")
-        tool("enrich", folder / "tads.tsv", *oriented, "--outdir", folder)
-    tool("report", results, *oriented, "-o", results / "report.html")
+        if genes:
+            tool("enrich", folder / "tads.tsv", *oriented, "--outdir", folder)
+    tool("report", results, *oriented, "--keep-genes", "-o", results / "report.html")
     return results
 
 
@@ -79,13 +80,14 @@ def maps(tool, tmp_path_factory):
     """Two conditions of two replicates, with planted changes."""
     folder = tmp_path_factory.mktemp("maps")
     (folder / "sizes").write_text("chr1\t16000000\nchr2\t10000000\n")
-    tool("simulate", "--chromsizes", folder / "sizes", "--share", 0.3, "--switched", 0.15, "--outdir", folder)
+    planted = ["--share", 0.3, "--switched", 0.15, "--loops", 1]
+    tool("simulate", "--chromsizes", folder / "sizes", *planted, "--outdir", folder)
     return folder
 
 
 @pytest.fixture(scope="session")
 def run_on(tool, maps, tmp_path_factory):
-    """Analyses rows of (sample, condition, simulated map's name)."""
+    """Analyses rows of (sample, condition, simulated map's name), into a folder with an awkward name."""
 
     def run(rows, **options):
         folder = tmp_path_factory.mktemp("run")
@@ -93,7 +95,7 @@ def run_on(tool, maps, tmp_path_factory):
         sheet.assign(matrix=f"{maps}/" + sheet["matrix"] + ".cool").to_csv(
             folder / "samples.csv", index=False
         )
-        return analyse(tool, folder / "samples.csv", folder / "results", **options)
+        return analyse(tool, folder / "samples.csv", folder / "Ann's run #2", **options)
 
     return run
 
@@ -103,6 +105,7 @@ def results(run_on, maps):
     """A run whose names would be markup, templates or formulas if they were not kept as text."""
     genes = pd.read_csv(maps / "genes.bed", sep="\t", header=None)
     genes.loc[len(genes) - 9, 3] = "<u>gene</u>"
+    genes.loc[len(genes)] = ["chr9", 1000, 2000, "ELSEWHERE"]
     genes.to_csv(maps / "named.bed", sep="\t", header=False, index=False)
     rows = [
         ("<script>", "<b>wt</b>", "control_1"),
@@ -110,7 +113,41 @@ def results(run_on, maps):
         ("%{z} & {{ 7 * 7 }}", "ko $a$", "treated_1"),
         ("2024-01", "ko $a$", "treated_2"),
     ]
-    return run_on(rows, genes=maps / "named.bed", tads=maps / "tads.bed")
+    given = {"genes": maps / "named.bed", "tads": maps / "tads.bed", "loops": maps / "loops.bedpe"}
+    return run_on(rows, **given, models=True)
+
+
+@pytest.fixture(scope="session")
+def course(run_on):
+    """Three conditions named as numbers, a mislabelled sample, and no genes."""
+    rows = [
+        ("1", "0", "control_1"),
+        ("2", "0", "treated_1"),
+        ("3", "24", "treated_2"),
+        ("4", "48", "control_2"),
+    ]
+    return run_on(rows)
+
+
+@pytest.fixture(scope="session")
+def hct116(tool, data, tmp_path_factory):
+    results = tmp_path_factory.mktemp("hct116") / "results"
+    return analyse(tool, data / "hct116/samples.csv", results, genes=next(data.glob("hg19/*genes*")))
+
+
+@pytest.fixture(scope="session")
+def cells(tool, tmp_path_factory):
+    """Single cells of two types, with TADs."""
+    folder = tmp_path_factory.mktemp("cells")
+    planted = simulated_cells(300, 50_000, 20, 6000, np.random.default_rng(0))
+    scool, table, tads = write_study(folder, 50_000, *planted)
+    tool("pseudobulk", scool, "--cells", table, "--outdir", folder / "pools")
+    results = analyse(tool, folder / "pools/samples.tsv", folder / "results", tads=tads)
+    (results / "cells").mkdir()
+    given = [scool, "--cells", shutil.copy(folder / "pools/cells.tsv", results / "cells"), "--tads", tads]
+    tool("variability", *given, "--cell-type=target", "-o", results / "cells/target.variability.tsv")
+    tool("report", results, "-o", results / "report.html")
+    return results
 
 
 @pytest.fixture
@@ -135,19 +172,28 @@ def tads(results):
     return read_table(next(results.glob("differential/*/tads.tsv")))
 
 
+@pytest.fixture(scope="session")
+def genes(results, maps):
+    """Chrom, start and end, by name."""
+    return pd.read_csv(
+        maps / "named.bed", sep="\t", names=["chrom", "start", "end", "name"], index_col="name"
+    )
+
+
 @pytest.fixture(scope="module")
 def visit():
-    """Opens a page in Chromium, and fails if the page logs an error or asks for anything."""
-    if not chrome.CHROMIUM:
+    """Opens a page in a browser, and fails if the page logs an error or asks for anything."""
+    if not (browser.CHROMIUM or browser.FIREFOX):
         pytest.skip("chromium is not on PATH")
 
     @contextmanager
-    def visiting(path, size=chrome.LAPTOP):
-        page, faults = chrome.new_page(browser, path, size)
+    def visiting(path, size=browser.LAPTOP):
+        page, faults = browser.new_page(launched, path, size)
         page.goto(path.as_uri())
+        page.wait_for_selector(".explorer[data-ready]")
         yield page
         page.close()
         assert faults == []
 
-    with chrome.chromium() as browser:
+    with browser.launched() as launched:
         yield visiting

@@ -1,6 +1,5 @@
 """What the page says, read without a browser."""
 
-import html
 import json
 import re
 
@@ -9,15 +8,11 @@ import pytest
 from hicdelta import __version__
 from hicdelta.errors import InputError
 from hicdelta.io.results import read_table
-from hicdelta.report import windows
-from hicdelta.report.sections import contrasts
+from hicdelta.report.locus import tiles
+from hicdelta.report.sections import explorer
+from tests.report.pages import words
 
 pytestmark = pytest.mark.xdist_group("report")
-
-
-def words(results, part="main"):
-    markup = re.search(rf"(?s)<{part}\b.*</{part}>", (results / "report.html").read_text()[:300_000])[0]
-    return html.unescape(" ".join(re.sub(r"<[^>]*>", " ", markup).split()))
 
 
 @pytest.fixture
@@ -44,17 +39,76 @@ def test_the_first_screen_gives_the_tables_own_answers(results, tads):
     assert "Left out" not in words(results)
 
 
-def test_a_mislabelled_sample_and_a_missing_replicate_are_named(run_on):
-    rows = [
-        ("a", "wt", "control_1"),
-        ("b", "wt", "control_2"),
-        ("stray", "wt", "treated_1"),
-        ("d", "ko", "treated_2"),
-    ]
-    summary = words(run_on(rows), "header")
+def test_the_page_opens_with_the_verdict_on_the_genome(edit, results):
+    assert "No shift across the genome" in words(results, "header")
+    shifted = {"tads": "down", "boundaries": "down", "decay": "up"}
+    text = edit(
+        "differential/*/genome.tsv",
+        lambda table: table.assign(verdict=table["measure"].map(shifted).fillna("unchanged")),
+    )
+    verdict = "Across the genome, TADs and boundaries weakened; the distance decay flattened"
+    assert text.index(verdict) < text.index("What limits trust") < text.index("Do the replicates agree?")
+
+
+def test_a_mislabelled_sample_is_named_among_conditions_that_are_numbers(course):
+    summary = words(course, "header")
     assert "Do the replicates agree? Not all of them" in summary
-    assert "stray may be swapped or mislabelled: it is closer to ko" in summary
-    assert "No replicates of ko" in summary
+    assert "2 may be swapped or mislabelled: it is closer to 24" in summary
+    assert "No replicates of 24 and 48" in summary
+
+
+def test_a_sample_has_one_verdict(edit):
+    def weaken(table):
+        is_last = table["sample2"] == table["sample2"].iloc[-1]
+        return table.assign(balanced_scc=table["scc"].mask(is_last, 0.7))
+
+    text = edit("replicates/scc.tsv", weaken)
+    assert text.count("agrees weakly") == 2
+    assert "Do the replicates agree? Only weakly" in text
+
+
+def replan(tool, copy, change):
+    path = copy / "pipeline_info/plan.json"
+    plan = json.loads(path.read_text())
+    change(plan)
+    path.write_text(json.dumps(plan))
+    tool("report", copy, "-o", copy / "report.html")
+    return words(copy)
+
+
+@pytest.mark.parametrize(("batches", "mentions"), [("xxyy", 3), ("xyxy", 0), ("wxyz", 0)])
+def test_a_confounded_batch_is_on_the_first_screen_in_the_contrast_and_in_methods(
+    tool, copy, batches, mentions
+):
+    def batched(plan):
+        for sample, batch in zip(plan["samples"], batches, strict=True):
+            sample["variables"] = {"batch": batch}
+
+    text = replan(tool, copy, batched)
+    assert len(re.findall("batch (is|was) confounded with the condition", text)) == mentions
+    assert ("Do the replicates agree? Yes" in text) == (not mentions)
+
+
+def test_no_note_tells_of_a_test_that_never_ran(tool, copy):
+    ran = next(copy.glob("differential/*")).name
+    notes = [
+        f"{test} allows for differences between the levels of donor." for test in (ran, "all_conditions")
+    ]
+    text = replan(tool, copy, lambda plan: plan.update(notes=notes))
+    assert notes[0] in text and notes[1] not in text
+
+
+def test_copy_number_and_random_ligation_are_told(edit, rewrite):
+    rewrite("replicates/background.tsv", lambda table: table.assign(excess=[0, 0, 0.02, 0.3]))
+
+    def gained(table):
+        is_gained = (table["chrom"] == "chr2") & (table["sample"] == table["sample"].iloc[-1])
+        return table.assign(log2_ratio=0.58 * is_gained)
+
+    text = edit("replicates/copy_number.tsv", gained)
+    assert "differ in copy number on 38% of the genome" in text
+    assert "Relative copy number" in text
+    assert "Up to 30% more of the contacts of 2024-01 are random" in text
 
 
 def test_poor_libraries_are_named(edit):
@@ -76,7 +130,7 @@ def test_conditions_that_hardly_differ_are_no_accusation(edit):
 
 
 def test_weak_agreement_is_no_yes(edit):
-    text = edit("replicates/scc.tsv", lambda table: table.assign(scc=table["scc"] - 0.3))
+    text = edit("replicates/scc.tsv", lambda table: table.assign(balanced_scc=table["scc"] - 0.3))
     assert "Do the replicates agree? Only weakly" in text
 
 
@@ -114,7 +168,8 @@ def test_methods_follow_the_runs_parameters(tool, copy):
     for phrase in (
         "hicdelta 9.10, run by Nextflow 25.04.6",
         "at most 0.01",
-        "(Holm), and a change of at least 0.5 SD",
+        "(Holm)",
+        "at least 0.5 SD",
         "GC content",
         "25 kb bins by Type-2",
     ):
@@ -124,32 +179,26 @@ def test_methods_follow_the_runs_parameters(tool, copy):
     assert not re.search("Benjamini|private|secret", text)
 
 
-@pytest.mark.parametrize(("asked", "named"), [(None, "batch"), ("Day", "day"), ("none", "batch")])
-def test_methods_name_the_column_that_was_blocked_on(tool, copy, asked, named):
-    info = copy / "pipeline_info"
-    plan = json.loads((info / "plan.json").read_text())
-    for sample, lane, batch in zip(plan["samples"], "aabb", "xyxy", strict=True):
-        sample["variables"] = {"lane": lane, "batch": batch, "day": batch}
-        plan["contrasts"][0]["blocks"][sample["id"]] = "xy".index(batch) + 1
-    (info / "plan.json").write_text(json.dumps(plan))
-    (info / "params.json").write_text(json.dumps({"block": asked}))
+def test_methods_name_the_column_that_was_blocked_on(tool, copy):
+    def blocked(plan):
+        blocks = {sample["id"]: index % 2 + 1 for index, sample in enumerate(plan["samples"])}
+        plan["contrasts"][0].update(blocks=blocks, block="day")
+
+    assert "with day as a blocking factor" in replan(tool, copy, blocked)
+
+
+def test_what_is_left_out_is_said(tool, copy, monkeypatch):
+    monkeypatch.setattr(tiles, "ROOM", 50_000)
+    monkeypatch.setattr(explorer, "MOST_ROWS", 60)
     tool("report", copy, "-o", copy / "report.html")
-    assert f"with {named} as a blocking factor" in words(copy)
+    kept = re.findall(r'id="data-explorer/tile/[^"]+">([^<]*)', (copy / "report.html").read_text())
+    assert 25_000 < sum(map(len, kept)) <= 50_000
+    assert "but for those of the best supported changes" in words(copy)
+    assert re.search(r"rows after the first \d+;", words(copy))
 
 
-def test_what_is_left_out_is_said(tool, copy, tads, monkeypatch):
-    monkeypatch.setattr(windows, "ROOM", 50_000)
-    monkeypatch.setattr(contrasts, "MOST_ROWS", 20)
-    tool("report", copy, "-o", copy / "report.html")
-    kept = re.findall(r'id="data-contrast-[^"/]+/\d+/(\d+)">([^<]*)', (copy / "report.html").read_text())
-    assert [int(rank) for rank, _ in kept] == list(range(len(kept)))
-    assert 25_000 < sum(len(packed) for _, packed in kept) <= 50_000
-    assert f"The maps of {len(tads) - len(kept)} of the {len(tads)} TADs" in words(copy)
-    assert "rows after the first 20" in words(copy)
-
-
-def test_threads_and_place_leave_the_bytes_alone(tool, results, copy, maps):
-    tool("report", copy, "--genes", maps / "named.bed", "--threads", 2, "-o", copy / "again.html")
+def test_a_later_report_has_the_runs_genes_and_the_same_bytes(tool, results, copy):
+    tool("report", copy, "--threads", 2, "-o", copy / "again.html")
     assert (copy / "again.html").read_bytes() == (results / "report.html").read_bytes()
 
 

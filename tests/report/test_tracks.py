@@ -7,7 +7,8 @@ import pytest
 
 from benchmarks.harness import peer_python
 from hicdelta.io.results import read_table
-from hicdelta.report.browsers import changed_tads, igv_session
+from hicdelta.report.browsers import changed, igv_session
+from hicdelta.report.features import TADS
 
 pytestmark = pytest.mark.xdist_group("report")
 
@@ -22,8 +23,9 @@ def written(tool, results, tmp_path_factory):
 def test_the_session_names_every_track_beside_it(written):
     session = ElementTree.parse(written / "tracks/igv_session.xml").getroot()
     tracks = {path.name for path in (written / "tracks").iterdir() if path.suffix in (".bed", ".bedGraph")}
+    tracks |= {path.name for path in (written / "tracks").glob("*loops.bedpe")}
     assert {resource.get("path") for resource in session.iter("Resource")} == tracks
-    assert len(tracks) == 8
+    assert len(tracks) == 10
     assert (written / "tracks" / session.get("genome")).read_text() == "chr1\t16000000\nchr2\t10000000\n"
 
 
@@ -38,13 +40,13 @@ def test_changed_tads_are_squares_on_the_diagonal(written, tads):
         squares.iloc[:, :6].to_numpy().tolist() == called[["chrom", "start", "end"] * 2].to_numpy().tolist()
     )
     red, _, blue = squares["color"].str.split(",", expand=True).astype(int).to_numpy().T
-    assert ((red > blue) == (called["direction"] == "up")).all()
+    assert ((red > blue) == (called["direction"] == "up").fillna(False)).all()
 
 
 def test_changed_tads_keep_the_order_of_the_genome():
     places = {"chrom": ["chr2", "chr2", "chr10"], "start": [0, 5, 0], "end": [5, 9, 5]}
-    tads = pd.DataFrame(places).assign(called=True, effect=1.0, pvalue=[0.03, 0.02, 0.01])
-    assert changed_tads(tads)[list(places)].to_dict("list") == places
+    tads = pd.DataFrame(places).assign(called=True, effect=1.0, pvalue=[0.03, 0.02, 0.01], padj=0.04)
+    assert changed(tads, TADS)[list(places)].to_dict("list") == places
 
 
 def test_changed_compartments_cover_the_called_bins(written, results):

@@ -37,12 +37,14 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.impute import impute as impute
     from hicdelta.api.steps.loops import loops as loops
     from hicdelta.api.steps.pileup import pileup as pileup
+    from hicdelta.api.steps.plot import plot as plot
     from hicdelta.api.steps.prepare import prepare as prepare
     from hicdelta.api.steps.provenance import provenance as provenance
     from hicdelta.api.steps.pseudobulk import pseudobulk as pseudobulk
     from hicdelta.api.steps.publish import publish as publish
     from hicdelta.api.steps.quality import quality as quality
     from hicdelta.api.steps.reconstruct import reconstruct as reconstruct
+    from hicdelta.api.steps.report import report as report
     from hicdelta.api.steps.sampling import sampling as sampling
     from hicdelta.api.steps.scc import scc as scc
     from hicdelta.api.steps.score import score as score
@@ -54,6 +56,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.subtypes import subtypes as subtypes
     from hicdelta.api.steps.superpose import superpose as superpose
     from hicdelta.api.steps.tads import tads as tads
+    from hicdelta.api.steps.tracks import tracks as tracks
     from hicdelta.api.steps.variability import variability as variability
 
 _MODULES = dict.fromkeys(("chromosome_aliases", "open_map", "read_table"), "reading")

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree
 
-import numpy as np
 import pandas as pd
 
 from hicdelta.contacts.genome import canonical, in_genome_order
-from hicdelta.report import palette
-from hicdelta.report.changes import is_called, ranked
+from hicdelta.report import features, palette
+from hicdelta.report.features import Kind
+from hicdelta.report.run import PLACE, Run, spans
 
 SIZES_FILE = "genome.chrom.sizes"
 # Assemblies that IGV hosts, told by the length of one chromosome.
@@ -27,11 +27,37 @@ def _rgb(colour: str) -> str:
     return ",".join(map(str, bytes.fromhex(colour[1:])))
 
 
-def changed_tads(tads: pd.DataFrame) -> pd.DataFrame:
-    """Columns chrom, start, end, name and colour, as `bed` and `bedpe` take them."""
-    table = in_genome_order(ranked(tads), tads["chrom"].unique())
-    table = table[is_called(table)]
-    return table.assign(name=table["change"], colour=np.where(table["up"], palette.UP, palette.DOWN))
+def intervals(run: Run) -> dict[str, pd.DataFrame]:
+    """By file name, the BED and BEDPE files of the changes and of each condition's own features."""
+    files = {}
+    for contrast, comparison in zip(run.plan.contrasts, features.comparisons(run), strict=False):
+        for kind in features.kinds(run):
+            table, stem = (
+                run.files.table(f"differential/{contrast.id}/{kind.id}.tsv"),
+                f"{comparison.id}.changed_{kind.id}",
+            )
+            if table is None:
+                continue
+            rows = features.compartment_runs(table) if kind.id == "compartments" else changed(table, kind)
+            if kind.id != "loops":
+                files[f"{stem}.bed"] = bed(rows)
+            if kind.id in ("tads", "loops"):
+                files[f"{stem}.bedpe"] = bedpe(rows)
+    for group in run.groups:
+        if (tads := run.files.tads(group)) is not None:
+            rows = tads.assign(colour=run.colour(group))
+            files |= {f"{group}.tads.bed": bed(rows), f"{group}.tads.bedpe": bedpe(rows)}
+    if run.loops is not None:
+        loops = spans(run.loops)
+        files["loops.bedpe"] = bedpe(loops.assign(name=features.places(loops), colour=palette.INK))
+    return files
+
+
+def changed(table: pd.DataFrame, kind: Kind) -> pd.DataFrame:
+    """The called rows, with a name and a colour, as `bed` and `bedpe` take them."""
+    rows = in_genome_order(features.described(table, kind), spans(table)["chrom"].unique())
+    rows = rows[features.is_called(rows)]
+    return rows.assign(name=rows["change"], colour=features.colours(rows))
 
 
 def bed(table: pd.DataFrame) -> pd.DataFrame:
@@ -41,10 +67,11 @@ def bed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def bedpe(table: pd.DataFrame) -> pd.DataFrame:
-    """Each interval against itself, a square on the diagonal, under Juicebox's header."""
+    """A loop's two anchors, or an interval against itself as a square, under Juicebox's header."""
     names = ("#chr1", "x1", "x2", "chr2", "y1", "y2", "name")
-    square = table[["chrom", "start", "end"] * 2 + ["name"]].set_axis(names, axis=1)
-    return square.assign(score=".", strand1=".", strand2=".", color=table["colour"].map(_rgb))
+    anchors = ["chrom", "start", "end1", "chrom", "start2", "end"] if "end1" in table else PLACE * 2
+    pairs = table[[*anchors, "name"]].set_axis(names, axis=1)
+    return pairs.assign(score=".", strand1=".", strand2=".", color=table["colour"].map(_rgb))
 
 
 def igv_session(chromsizes: Mapping[str, int], files: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from hicdelta.report import charts, palette
 from hicdelta.report.content import Chart
 from hicdelta.report.run import Run
+from hicdelta.report.wording import percent
 
 MOST_POINTS = 3000  # in one chart
 CLASS_COLOURS = {"low": palette.DOWN, "median": palette.A, "high": palette.UP, "no class": palette.MUTED}
@@ -26,6 +27,32 @@ def depth(run: Run, cells: pd.DataFrame) -> Chart:
     figure = charts.figure(traces, "Contacts", "Share within 2 Mb", xaxis=LOG, showlegend=True, height=340)
     caption = f"One point a cell. The share of near contacts follows the cell cycle and the type.{note}"
     return Chart("Depth and range", caption, figure, "third")
+
+
+def embedding(cells: pd.DataFrame, column: str, colours: Mapping[str, str]) -> Chart | None:
+    """Coloured by cell_type or by donor."""
+    shown, note = _some(cells.dropna(subset=["x", column]))
+    traces = [
+        charts.points(
+            own["x"].round(2),
+            own["y"].round(2),
+            str(name),
+            colours.get(str(name), palette.category(len(colours) + index)),
+            5,
+            text=own["cell"],
+            hoverinfo="text",
+        )
+        for index, (name, own) in enumerate(shown.groupby(column, sort=False))
+    ]
+    bare, noun = charts.labelled_axis([]), column.removeprefix("cell_")
+    figure = charts.figure(traces, "t-SNE 1", "t-SNE 2", xaxis=bare, yaxis=bare, showlegend=True, height=340)
+    caption = f"Placed by their contacts alone. {neighbours(cells, noun)}{note}"
+    return Chart(f"Cells by {noun}", caption, figure, "third") if traces else None
+
+
+def neighbours(cells: pd.DataFrame, noun: str) -> str:
+    share, chance = (percent(cells[f"same_{noun}{ending}"].mean()) for ending in ("", "_by_chance"))
+    return f"{share} of a cell's nearest neighbours have its {noun}, against {chance} by chance."
 
 
 def sampling(tables: Mapping[str, pd.DataFrame]) -> Chart | None:

@@ -1,6 +1,6 @@
 """The usual kinds of chart, as plotly figures. scripts/charts.js holds the look that they share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from hicdelta.report.content import Figure
 Trace = dict[str, Any]
 MOST_LABELLED_CELLS = 8  # a side
 LONGEST_LABEL = 24
+SADDLE_LIMIT = 1.0
 
 
 def figure(traces: Sequence[Trace], x: str = "", y: str = "", **layout: Any) -> Figure:
@@ -42,6 +43,19 @@ def labelled_axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:
     return {"tickvals": list(range(len(labels))), "ticktext": short, "showgrid": False} | more
 
 
+def name_beside(text: str, x: float, y: float, right: float, down: float) -> dict[str, Any]:
+    """An annotation that stands so many pixels from its point."""
+    place = {"x": x, "y": y, "ax": right, "ay": round(down), "xanchor": "left" if right > 0 else "right"}
+    style = {
+        "font": {"size": 10},
+        "arrowhead": 0,
+        "arrowwidth": 0.6,
+        "arrowcolor": palette.QUIET,
+        "standoff": 5,
+    }
+    return {"text": text} | place | style
+
+
 def colour_scale(colours: Sequence[str]) -> list[tuple[float, str]]:
     return [(index / (len(colours) - 1), colour) for index, colour in enumerate(colours)]
 
@@ -58,6 +72,7 @@ def clustered_heatmap(square: pd.DataFrame, title: str, similarity: bool) -> Fig
     from scipy.cluster.hierarchy import leaves_list, linkage
 
     upper = square.to_numpy()[np.triu_indices(len(square), 1)]
+    known = upper[np.isfinite(upper)]
     distances = np.nan_to_num(1 - upper if similarity else upper, nan=2).clip(0)
     order = leaves_list(linkage(distances, "average", optimal_ordering=True))
     square = square.iloc[order, order]
@@ -65,8 +80,8 @@ def clustered_heatmap(square: pd.DataFrame, title: str, similarity: bool) -> Fig
     trace = {
         "type": "heatmap",
         "z": np.where(np.eye(len(names)), float(similarity), square).round(3),
-        "zmin": min(np.nanmin(upper), 0.9) if similarity else 0,
-        "zmax": 1 if similarity else max(np.nanmax(upper), 0.1),
+        "zmin": known.min(initial=0.9) if similarity else 0,
+        "zmax": 1 if similarity else known.max(initial=0.1),
         "text": [[f"{row}\n{column}" for column in names] for row in names],
         "hovertemplate": "%{text}<br>%{z}<extra></extra>",
         "texttemplate": "%{z:.2f}" if len(names) <= MOST_LABELLED_CELLS else "",
@@ -86,28 +101,82 @@ def clustered_heatmap(square: pd.DataFrame, title: str, similarity: bool) -> Fig
     )
 
 
+def changes(values: np.ndarray, title: str, columns: dict[str, Any], rows: dict[str, Any]) -> Figure:
+    """A heat map of signed values, scaled to all but the most extreme. `columns` and `rows` are its axes."""
+    limit = max(float(np.nanpercentile(abs(values), 98)), 0.1)
+    trace = {
+        "type": "heatmap",
+        "z": values.round(2),
+        "zmin": -limit,
+        "zmax": limit,
+        "colorscale": colour_scale(palette.DIVERGING),
+        "colorbar": {"title": {"text": title}},
+        "hovertemplate": "%{z}<extra></extra>",
+    }
+    return figure(
+        [trace],
+        xaxis=columns | {"tickangle": -40, "showline": False},
+        yaxis=rows | {"autorange": "reversed"},
+        height=int(np.clip(130 + 15 * len(values), 260, 420)),
+    )
+
+
+def alike_together(rows: pd.DataFrame) -> np.ndarray:
+    """The order of average-linkage clustering."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    return (
+        leaves_list(linkage(rows, "average", optimal_ordering=True))
+        if len(rows) > 1
+        else np.arange(len(rows))
+    )
+
+
+def log2(ratios: np.ndarray) -> np.ndarray:
+    """Finite where there is no contact."""
+    return np.log2(np.asarray(ratios, float).clip(min=2**-10))
+
+
 def image(pixels: pd.DataFrame, value: str) -> np.ndarray:
     """The image of a table with the columns row and column."""
     return pixels.pivot(index="row", columns="column", values=value).to_numpy()
 
 
+def decay(traces: Sequence[Trace]) -> Figure:
+    log = {"type": "log", "dtick": 1}
+    axes: dict = {"xaxis": log, "yaxis": log | {"exponentformat": "power"}}
+    return figure(traces, "Distance (Mb)", "Contact frequency", height=340, **axes)
+
+
+def saddles(table: pd.DataFrame, corners: Sequence[str]) -> Figure:
+    """One for each value of `sample`."""
+    groups = table.groupby("sample", sort=False)
+    images = [(str(name), log2(image(own, "observed_over_expected"))) for name, own in groups]
+    return tiles(images, "log₂ obs. / exp.", SADDLE_LIMIT, corners)
+
+
 def tiles(
-    images: Mapping[str, np.ndarray],
+    images: Sequence[tuple[str, np.ndarray]],
     title: str,
     limit: float,
     corners: Sequence[str] = (),
     outline: Sequence[float] | None = None,
+    in_sets_of: int = 1,
 ) -> Figure:
-    """Square images on one diverging scale, in as many columns as the screen has room for.
+    """Named square images on one diverging scale, in as many columns as the screen has room for.
 
     `corners` names the first and the last row. `outline` is where a dashed square starts and ends, as
-    shares of the side.
+    shares of the side. A set is not broken over two rows.
     """
     traces = [
         {"type": "heatmap", "name": name, "z": np.round(values, 2), "coloraxis": "coloraxis"}
         | {"hovertemplate": "%{z}<extra></extra>"}
-        for name, values in images.items()
+        for name, values in images
     ]
     scale = {"colorscale": colour_scale(palette.DIVERGING), "cmin": -limit, "cmax": limit}
     layout = {"coloraxis": scale | {"colorbar": {"title": {"text": title}}}}
-    return {"data": traces, "layout": layout, "tiles": {"corners": corners, "outline": outline}}
+    return {
+        "data": traces,
+        "layout": layout,
+        "tiles": {"corners": corners, "outline": outline, "set": in_sets_of},
+    }

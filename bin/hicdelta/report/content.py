@@ -1,11 +1,13 @@
 """What a section can put on the page. All strings are plain text: the page escapes them."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, Literal
 
 import pandas as pd
 
 Figure = dict[str, Any]  # plotly's {"data": [...], "layout": {...}}; `charts` makes the usual ones
+Tone = Literal["good", "warning", "neutral", "absent"]
 Width = Literal["third", "half", "full"]
 
 
@@ -16,8 +18,31 @@ class Answer:
     question: str
     headline: str
     detail: str
-    tone: Literal["good", "warning", "neutral", "absent"] = "neutral"
+    tone: Tone = "neutral"
     subject: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a contrast did to the whole genome. The page opens with these."""
+
+    subject: str
+    headline: str
+    detail: str
+
+
+class Concern(IntEnum):
+    """What a limit does to the results, the gravest first."""
+
+    VOIDS = 0  # any of them may be false
+    DOUBTS = 1  # some may be false
+    MISSES = 2  # some are missed
+
+
+@dataclass(frozen=True)
+class Limit:
+    text: str
+    concern: Concern
 
 
 @dataclass(frozen=True)
@@ -29,7 +54,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """A short table. Its cells are text already, and its first column names the rows."""
 
     title: str
@@ -50,7 +75,7 @@ class Widget:
     width: Width = "full"
 
 
-Panel = Chart | Table | Widget
+Panel = Chart | TextTable | Widget
 
 
 @dataclass
@@ -60,6 +85,8 @@ class Section:
     lede: str = ""
     panels: list[Panel] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
-    limits: list[str] = field(default_factory=list)  # what limits trust
+    verdicts: list[Verdict] = field(default_factory=list)
+    limits: list[Limit] = field(default_factory=list)  # what limits trust, for the first screen
+    warnings: list[Limit] = field(default_factory=list)  # those to repeat above this section's panels
     methods: list[str] = field(default_factory=list)  # sentences, citing by the keys of `references.py`
     left_out: list[str] = field(default_factory=list)  # what the page omits to stay small

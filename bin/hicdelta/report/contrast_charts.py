@@ -1,75 +1,109 @@
-"""The summaries of one contrast. `tads` is ranked, and a point's customdata is its TAD's rank."""
+"""The summaries of one comparison's features, which are as `features.described` gives them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from hicdelta.report import charts, palette
-from hicdelta.report.changes import SWITCHES, is_called
-from hicdelta.report.content import Chart, Figure, Table
-from hicdelta.report.region import DIFFERENCE_LIMIT
-from hicdelta.report.wording import fixed, significant
+from hicdelta.plan import Group
+from hicdelta.report import charts, features, palette
+from hicdelta.report.content import Chart, Figure
+from hicdelta.report.features import SWITCHES, Comparison, Kind, is_called
+from hicdelta.report.run import PLACE, Run
 
-VOLCANO_GRID = 150  # points closer than one part in this many are drawn once
+VOLCANO_GRID = 100  # points closer than one part in this many are drawn once
 HISTOGRAM_BARS = 20
+HEAT_MAP_ROWS, NAMED_ROWS, NAMED_SAMPLES = 200, 25, 24
 BAR_COLOUR = palette.SEQUENTIAL[2]
-DIRECTIONS = {"Down": palette.DOWN, "Up": palette.UP}
-MEASURES = {"share_overlapped": "share overlapped", "per_100kb": "per 100 kb", "per_boundary": "per boundary"}
+DIRECTIONS = {"Down": palette.DOWN, "Up": palette.UP, "No direction": palette.OTHER}
+POINTS = {"Not called": palette.QUIET, **DIRECTIONS, "Lower": palette.B, "Higher": palette.A}
 
 
-def tad_volcano(tads: pd.DataFrame) -> Chart:
-    caption = "Click a TAD to see it below. A grey one high up differs, but by too little to be called."
-    return Chart(
-        "Volcano plot", caption, _volcano(tads, "Effect (signed RMS log₂ ratio)", DIRECTIONS), "third"
-    )
-
-
-def compartment_volcano(bins: pd.DataFrame) -> Chart:
-    figure = _volcano(bins, "Change of compartment score", {"Lower": palette.B, "Higher": palette.A})
-    for trace in figure["data"]:
-        del trace["customdata"]
-    return Chart("Compartment volcano plot", "One point a bin.", figure, "third")
-
-
-def _volcano(table: pd.DataFrame, x: str, sides: Mapping[str, str]) -> Figure:
-    """`sides` names and colours the called points that fell, then those that rose."""
-    table = table.dropna(subset=["effect", "pvalue"])
-    floor = table["pvalue"][table["pvalue"] > 0].min()
-    table = table.assign(x=table["effect"].round(3), y=-np.log10(table["pvalue"].clip(lower=floor)).round(2))
-    cells = (table[["x", "y"]] / table[["x", "y"]].abs().max() * VOLCANO_GRID).round()
-    table = table[~cells.assign(called=table["called"]).duplicated()]
-    kinds = is_called(table) * (1 + (table["effect"] > 0))
-    style = {"size": 7 if len(table) < 500 else 4, "opacity": 0.85, "cliponaxis": False, "hoverinfo": "text"}
+def volcano(rows: pd.DataFrame, kind: Kind, comparison: Comparison) -> Chart | None:
+    rows = rows.dropna(subset=["shown", "pvalue"])
+    if rows.empty:
+        return None
+    floor = rows["pvalue"][rows["pvalue"] > 0].min()
+    rows = rows.assign(x=rows["shown"].round(3), y=-np.log10(rows["pvalue"].clip(lower=floor)).round(2))
+    rows["colour"] = features.colours(rows)
+    cells = (rows[["x", "y"]] / rows[["x", "y"]].abs().max() * VOLCANO_GRID).round()
+    rows = rows[~cells.assign(colour=rows["colour"]).duplicated()]
+    style = {"size": 7 if len(rows) < 500 else 4, "opacity": 0.85, "cliponaxis": False}
     traces = []
-    for kind, (name, colour) in enumerate({"Not called": palette.QUIET, **sides}.items()):
-        own = table[kinds == kind]
-        places = own["chrom"] + ":" + (own["start"] / 1e6).round(2).astype(str) + " Mb"
-        more: dict = style | {"text": places, "customdata": own.index}
-        traces.append(charts.points(own["x"], own["y"], name, colour, **more))
-    reach = 1.1 * max(table["x"].abs().max(), 0.1)
+    for name, colour in POINTS.items():
+        if len(own := rows[rows["colour"] == colour]):
+            more: dict = style | {
+                "customdata": features.places(own),
+                "hovertemplate": "%{customdata}<extra></extra>",
+            }
+            traces.append(charts.points(own["x"], own["y"], name, colour, **more))
+    reach = 1.1 * max(rows["x"].abs().max(), 0.1)
     axes = {"xaxis": {"range": [-reach, reach]}, "yaxis": {"rangemode": "tozero"}}
-    return charts.figure(traces, x, "−log₁₀ p", showlegend=True, **axes)
+    x = "Change of compartment score" if kind.id == "compartments" else f"{kind.effect} (log₂)"
+    figure = charts.figure(traces, x, "−log₁₀ p", showlegend=True, **axes)
+    figure["opens"] = {"contrast": comparison.id, "kind": kind.id}
+    return Chart(f"Volcano plot of {kind.plural}", f"Click a {kind.noun} to explore it.", figure, "third")
 
 
-def histogram(table: pd.DataFrame, noun: str) -> Chart:
-    counts, edges = np.histogram(table["pvalue"].dropna(), HISTOGRAM_BARS, (0, 1))
+def histogram(run: Run, rows: pd.DataFrame, kind: Kind) -> Chart:
+    counts, edges = np.histogram(rows["pvalue"].dropna(), HISTOGRAM_BARS, (0, 1))
     centres, level = (edges[1:] + edges[:-1]) / 2, [counts.mean()] * 2
     traces = [
-        charts.bars(centres, counts, noun, BAR_COLOUR, hoverinfo="y"),
+        charts.bars(centres, counts, kind.title, BAR_COLOUR, hoverinfo="y"),
         charts.line([0, 1], level, "", palette.MUTED, 1, line={"dash": "dot"}, hoverinfo="skip"),
     ]
-    figure = charts.figure(traces, "p-value", noun, showlegend=False, bargap=0.08)
+    figure = charts.figure(traces, "p-value", f"{kind.heading}s", showlegend=False, bargap=0.08)
     caption = "Level with the dotted line if nothing differs; real differences pile up at the left."
-    return Chart("P-values", caption, figure, "third")
+    if run.has_local_strength:
+        caption = "Real changes pile up at the left. The test asks for a least effect, so the rest lie right."
+    return Chart(f"P-values of {kind.plural}", caption, figure, "third")
+
+
+def heat_map(
+    run: Run, rows: pd.DataFrame, kind: Kind, comparison: Comparison, groups: Sequence[Group]
+) -> Chart | None:
+    """The scores of the best supported calls, each about its own mean."""
+    scores, called = run.scores(kind.id), rows[is_called(rows)]
+    if scores is None or called.empty:
+        return None
+    samples = [sample for group in groups for sample in group.samples]
+    shown = called.head(HEAT_MAP_ROWS)
+    values = scores.reindex(pd.MultiIndex.from_frame(shown[PLACE]))[samples]
+    values = values.sub(values.mean(axis=1), axis=0)
+    if values.isna().all(axis=None):
+        return None
+    order = (
+        shown["shown"].argsort(kind="stable")
+        if comparison.reference
+        else charts.alike_together(values.fillna(0))
+    )
+    shown, values = shown.iloc[order], values.iloc[order]
+    columns = charts.labelled_axis([run.sample_names[sample] for sample in samples])
+    if len(samples) > NAMED_SAMPLES:
+        counts = np.array([len(group.samples) for group in groups])
+        columns = charts.labelled_axis(
+            [group.name for group in groups], tickvals=counts.cumsum() - counts / 2 - 0.5
+        )
+    places = shown["chrom"] + (shown["start"] / 1e6).map(":{:.2f} Mb".format)
+    names = charts.labelled_axis(list(places) if len(shown) <= NAMED_ROWS else [])
+    figure = charts.changes(values.to_numpy(), "Score less its mean", columns, names)
+    figure |= {"opens": {"contrast": comparison.id, "kind": kind.id}, "picks": features.places(shown)}
+    which = (
+        f"the {len(shown)} best supported of {len(called):,}"
+        if len(shown) < len(called)
+        else f"all {len(shown)}"
+    )
+    caption = f"One row a changed {kind.noun} ({which}), one column a sample. Click a row to explore it."
+    return Chart(f"Changed {kind.plural} by sample", caption, figure, "half" if len(samples) > 8 else "third")
 
 
 def subtypes(tads: pd.DataFrame) -> Chart:
-    called = tads[is_called(tads)].fillna({"subtype": "changed"})
-    counts = pd.crosstab(called["subtype"], np.where(called["up"], "Up", "Down"))
-    figure = _counts(counts.loc[called["subtype"].value_counts().index], DIRECTIONS, "Changed TADs")
+    called = tads[is_called(tads)]
+    kinds = called["subtype"].astype(object).fillna("changed")
+    ways = features.colours(called).map({colour: name for name, colour in DIRECTIONS.items()})
+    figure = _counts(pd.crosstab(kinds, ways).loc[kinds.value_counts().index], DIRECTIONS, "Changed TADs")
     caption = "From how the two conditions' own TADs lie on one another."
-    return Chart("Kinds of change", caption, figure, "third")
+    return Chart("Kinds of changed TAD", caption, figure, "third")
 
 
 def switches(bins: pd.DataFrame) -> Chart:
@@ -91,28 +125,3 @@ def _counts(counts: pd.DataFrame, colours: Mapping[str, str], x: str) -> Figure:
         "legend": {"traceorder": "normal"},
     }
     return charts.figure(traces, x, barmode="stack", showlegend=len(colours) > 1, **layout)
-
-
-def aggregates(pileup: pd.DataFrame) -> Chart:
-    images = {
-        f"{group}\nn = {own['tads'].iloc[0]:,}": charts.image(own, "log2_ratio")
-        for group, own in pileup.groupby("group", sort=False)
-    }
-    figure = charts.tiles(images, "log₂ ratio", DIFFERENCE_LIMIT, outline=(1 / 3, 2 / 3))
-    caption = "Target over reference, averaged over the TADs of each kind, each scaled to the dashed square."
-    return Chart("Aggregate maps", caption, figure, "full")
-
-
-def enrichment(table: pd.DataFrame) -> Table:
-    feature = table["feature"].replace({"svs": "structural variants"}).str.capitalize()
-    kind = table["type"].astype(object).fillna("all")
-    rows = {
-        "Feature": feature.where(kind == "all", feature + " (" + kind.astype(str) + ")"),
-        "Measure": table["measure"].replace(MEASURES),
-        "Observed": table["observed"].map(fixed),
-        "Expected": table["expected"].map(fixed),
-        "Ratio": table["ratio"].map(fixed),
-        "Adj. p": table["padj"].map(significant),
-    }
-    caption = "Changed TADs against random sets of TADs. enrichment.tsv has each subtype too."
-    return Table("What lies in changed TADs", caption, pd.DataFrame(rows), "half")

@@ -1,54 +1,93 @@
-"""What changed in a contrast, in plain sentences. `tads` is ranked."""
+"""How many features of each kind changed in a contrast, in plain sentences."""
+
+from collections.abc import Mapping
 
 import pandas as pd
 
 from hicdelta.contacts.resolution import in_units
-from hicdelta.report.changes import is_called
-from hicdelta.report.content import Answer
+from hicdelta.report import features
+from hicdelta.report.content import Answer, Concern, Limit
+from hicdelta.report.features import Kind, is_called
 from hicdelta.report.run import Run
-from hicdelta.report.wording import commonest_reason, listed, percent
+from hicdelta.report.wording import commonest_reason, counted, listed, percent
 
-TAD_QUESTION = "How many TADs changed?"
-COMPARTMENT_QUESTION = "Did compartments change?"
+QUESTIONS = {
+    "tads": "How many TADs changed?",
+    "boundaries": "How many boundaries changed?",
+    "loops": "How many loops changed?",
+    "compartments": "Did compartments change?",
+}
 MANY_UNTESTED = 0.2
 CROSSINGS = {"A_to_B": "from A to B", "B_to_A": "from B to A", "unassigned_switch": "side"}
 
 
-def tad_answer(run: Run, tads: pd.DataFrame | None, title: str) -> Answer:
-    if tads is None or tads["called"].isna().all():
-        why = "No TAD could be tested." if run.plan.resolutions.tads else "The maps are too coarse for TADs."
-        return Answer(TAD_QUESTION, "Not tested", why, "absent", title)
-    called, tested = tads[is_called(tads)], int(tads["called"].notna().sum())
+def answers(run: Run, tables: Mapping[str, pd.DataFrame], title: str) -> list[Answer]:
+    """Boundaries and loops get one only where they were looked at."""
+    found = [_counted(run, tables.get("tads"), features.TADS, title)]
+    found += [
+        _counted(run, tables[kind.id], kind, title)
+        for kind in (features.BOUNDARIES, features.LOOPS)
+        if kind.id in tables
+    ]
+    return [*found, _compartments(run, tables.get("compartments"), title)]
+
+
+def _counted(run: Run, rows: pd.DataFrame | None, kind: Kind, title: str) -> Answer:
+    question = QUESTIONS[kind.id]
+    if rows is None or rows["called"].isna().all():
+        why = f"No {kind.noun} could be tested{'' if rows is None else commonest_reason(rows)}."
+        return Answer(
+            question,
+            "Not tested",
+            why if run.plan.resolutions.tads else "The maps are too coarse for TADs.",
+            "absent",
+            title,
+        )
+    called, tested = rows[is_called(rows)], rows["called"].count()
     if called.empty:
-        detail = "No TAD differs clearly enough to be called. Small changes may still exist."
-        return Answer(TAD_QUESTION, f"None of {tested:,}", detail, subject=title)
-    kinds = listed(
-        (f"{count:,}\xa0{kind}" for kind, count in called["change"].value_counts().items()), most=9
-    )
-    detail = f"{percent(len(called) / tested)} of the tested TADs changed: {kinds}."
-    return Answer(TAD_QUESTION, f"{len(called):,} of {tested:,}", detail, subject=title)
+        detail = f"No {kind.noun} differs clearly enough to be called. Small changes may still exist."
+        return Answer(question, f"None of {tested:,}", detail, subject=title)
+    changes = listed((f"{count:,}\xa0{name}" for name, count in called["change"].value_counts().items()), 9)
+    regions = f", in {counted(called['region'].nunique(), 'region')}" if "region" in called else ""
+    detail = f"{percent(len(called) / tested)} of the tested {kind.plural} changed{regions}: {changes}."
+    return Answer(question, f"{len(called):,} of {tested:,}", detail, subject=title)
 
 
-def compartment_answer(run: Run, bins: pd.DataFrame | None, title: str) -> Answer:
+def _compartments(run: Run, bins: pd.DataFrame | None, title: str) -> Answer:
+    question = QUESTIONS["compartments"]
     if bins is None or bins["called"].isna().all():
         detail = f"Compartments were not tested{'' if bins is None else commonest_reason(bins)}."
-        return Answer(COMPARTMENT_QUESTION, "Not tested", detail, "absent", title)
-    called, tested = bins[is_called(bins)], int(bins["called"].notna().sum())
+        return Answer(question, "Not tested", detail, "absent", title)
+    called, tested = bins[is_called(bins)], bins["called"].count()
     of_all = f"of {tested:,} compartment bins of {in_units(run.plan.resolutions.compartments)}"
     if called.empty:
-        detail = f"None {of_all} differs clearly enough to be called."
-        return Answer(COMPARTMENT_QUESTION, "None found", detail, subject=title)
+        return Answer(
+            question, "None found", f"None {of_all} differs clearly enough to be called.", subject=title
+        )
     counts = called["switch"].value_counts()
     crossed = listed(f"{counts[kind]:,} switched {way}" for kind, way in CROSSINGS.items() if kind in counts)
     detail = f"{len(called):,} {of_all} changed; {crossed or 'none switched side'}."
-    return Answer(COMPARTMENT_QUESTION, f"In {percent(len(called) / tested)} of bins", detail, subject=title)
+    return Answer(question, f"In {percent(len(called) / tested)} of bins", detail, subject=title)
 
 
-def limits(tads: pd.DataFrame, title: str) -> list[str]:
-    untested = tads[tads["called"].isna()]
-    if len(untested) <= MANY_UNTESTED * len(tads):
-        return []
-    return [
-        f"In {title}, {len(untested):,} of {len(tads):,} TADs could not be "
-        f"tested{commonest_reason(untested)}."
-    ]
+def limits(run: Run, tables: Mapping[str, pd.DataFrame], title: str) -> list[Limit]:
+    found = []
+    for kind in (each for each in features.KINDS if each.id in tables):
+        rows = tables[kind.id]
+        untested = rows[rows["called"].isna()]
+        # Bins cover the gaps of an assembly too.
+        if kind.id != "compartments" and len(untested) > MANY_UNTESTED * len(rows):
+            share, why = f"{len(untested):,} of {len(rows):,} {kind.plural}", commonest_reason(untested)
+            found.append(Limit(f"In {title}, {share} could not be tested{why}.", Concern.MISSES))
+    steps = sum((is_called(rows) & rows["copy_number_step"].eq(True)).sum() for rows in tables.values())
+    if steps:
+        calls = f"{counted(steps, 'call')} {'lies' if steps == 1 else 'lie'} at a step in copy number"
+        found.append(Limit(f"In {title}, {calls}, where the DNA itself may be rearranged.", Concern.DOUBTS))
+    if "tads" in tables and not run.has_local_strength and tables["tads"]["method"].eq("counts").any():
+        text = (
+            "These results are of hicdelta 0.1.0, whose test took copy number and random ligation for "
+            "changes of TADs. It measured a TAD against far contacts, so its sign can differ from the map "
+            "drawn here. Run the pipeline again for today's test."
+        )
+        found.append(Limit(text, Concern.DOUBTS))
+    return found

@@ -1,13 +1,15 @@
 """The sentences of the methods paragraph. A setting that the run did not record is not stated."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from hicdelta import __version__
 from hicdelta.compartments import MIN_SCORE_CHANGE
 from hicdelta.contacts.resolution import in_units
-from hicdelta.io.text import column_key
 from hicdelta.plan import Contrast
-from hicdelta.report.run import Run
+from hicdelta.report import features, trust
+from hicdelta.report.run import ALL_CONDITIONS, Run
 from hicdelta.report.wording import listed
 
 ADJUSTMENTS = {
@@ -23,11 +25,27 @@ TAD_CALLERS = {
     "nested": " as nested squares that stand out from their flanks, between significant dips in the "
     "contacts that cross each position",
 }
-TESTS = {
-    "counts": "with a model of raw counts that allows for depth, bin biases, each sample's distance decay "
-    "and variation between replicates",
-    "diffdomain": "with DiffDomain (Hua et al. 2024), on the merged replicates",
+DIFFDOMAIN = "Each TAD was tested for change with DiffDomain (Hua et al. 2024), on the merged replicates."
+SCORES = {
+    "tads": "In each library, a TAD was scored by its contacts over those that cross its ends at the same "
+    "distances, and by the contacts across places within it.",
+    "boundaries": "A boundary was scored by the contacts on its two sides over those across it.",
+    "loops": "A loop was scored by its contacts over those of its surroundings.",
+    "compartments": "Each bin was given a compartment score in each library.",
 }
+MODEL = (
+    "Scores were compared between conditions in a linear model, with counting noise and a moderated variance "
+    "between libraries"
+)
+FIRST_TESTS = {  # those of a results folder of format 1
+    "tads": "Each TAD was tested for change with a model of raw counts that allows for depth, bin biases, "
+    "each sample's distance decay and variation between replicates",
+    "compartments": "Each bin's compartment score was compared between conditions",
+}
+EXPRESSION = (
+    "Changes of expression were correlated with those of the features, allowing for the likeness of "
+    "neighbours along the genome."
+)
 FITS = {
     "poisson": "by maximising a Poisson likelihood of all pairs of bins, with a fitted exponent",
     "mds": "by multidimensional scaling",
@@ -44,6 +62,16 @@ def opening(run: Run) -> list[str]:
     return [f"Hi-C contact maps were analysed with hicdelta {versions.get('hicdelta', __version__)}{engine}."]
 
 
+def notes(run: Run) -> list[str]:
+    """The plan's notes, but for those on a test that the data then did not allow."""
+    tests = [ALL_CONDITIONS, *(contrast.id for contrast in run.plan.contrasts)]
+    ran = {each.id for each in features.comparisons(run) if features.tested(run, each)}
+    skipped = tuple(
+        f"{test} {verb} " for test in tests if test not in ran for verb in ("allows", "does not allow")
+    )
+    return [note for note in run.plan.notes if not note.startswith(skipped)]
+
+
 def samples(run: Run) -> list[str]:
     sentences = [
         "Poorly covered bins were masked, and each chromosome was balanced by iterative correction "
@@ -53,8 +81,9 @@ def samples(run: Run) -> list[str]:
     ]
     if run.files.file("replicates/scc.tsv") and len(run.plan.samples) > 1:
         size = in_units(run.plan.resolutions.compartments)
+        maps = "Balanced maps" if "balanced_scc" in trust.pairs(run) else "Samples"
         sentences.append(
-            f"Samples were compared by the stratum-adjusted correlation (Yang et al. 2017) in {size} bins."
+            f"{maps} were compared by the stratum-adjusted correlation (Yang et al. 2017) in {size} bins."
         )
     return sentences
 
@@ -70,7 +99,8 @@ def domains(run: Run, tads: bool, compartments: bool) -> list[str]:
             f"by an eigenvector of observed over expected contacts (Lieberman-Aiden et al. 2009){sign}."
         )
     if tads and sizes.tads:
-        caller = TAD_CALLERS.get(params.get("tad_method", ""), "")
+        used = run.files.used("tads", "method") or [params.get("tad_method", "")]
+        caller = TAD_CALLERS.get(used[0], "")
         sentences.append(
             f"TADs were called in {in_units(sizes.tads)} bins{caller}, and insulation was computed as by "
             "Crane et al. 2015."
@@ -78,28 +108,45 @@ def domains(run: Run, tads: bool, compartments: bool) -> list[str]:
     return sentences
 
 
-def tad_test(run: Run, tads: pd.DataFrame) -> list[str]:
-    """`tads` holds the rows of all contrasts."""
-    params, used = run.files.params, list(tads["method"].dropna().unique())
-    which = "given TAD" if params.get("tads") else "TAD of the two conditions' pooled map"
-    tests = " or, for normalised maps, ".join(text for name, text in TESTS.items() if name in used)
-    factors = dict.fromkeys(_blocking_factor(run, each) for each in run.plan.contrasts if each.blocks)
-    block = f", with {' or '.join(factors)} as a blocking factor" if factors and "counts" in used else ""
-    sentences = [f"Each {which} was tested for change {tests}{block}."]
-    if rule := _rule(params):
-        if pd.notna(least := tads["threshold"].min()):
-            rule += (
-                ", and a root-mean-square log2 ratio above a threshold set for each TAD "
-                f"(at least {least:.2f}, and higher where replicates vary)"
-            )
+def loops(run: Run) -> list[str]:
+    if run.files.params.get("loops"):
+        return []
+    return [
+        "Loops were called as dots that stand out from each of their local backgrounds, in one set for all "
+        "conditions."
+    ]
+
+
+def tests(run: Run, contrast: Contrast, tables: Mapping[str, pd.DataFrame]) -> list[str]:
+    """`tables` holds the kinds of feature that the contrast tested."""
+    by_diffdomain = "tads" in tables and tables["tads"]["method"].eq("diffdomain").any()
+    modelled = [kind for kind in SCORES if kind in tables and not (kind == "tads" and by_diffdomain)]
+    block = (
+        f", with {contrast.block or trust.block_column(run)} as a blocking factor" if contrast.blocks else ""
+    )
+    sentences = [DIFFDOMAIN] if by_diffdomain else []
+    if run.has_local_strength:
+        sentences += [SCORES[kind] for kind in modelled]
+        sentences += [f"{MODEL}{block}."] if modelled else []
+        sentences += [
+            f"The test was for a change of more than {least} in log2."
+            for least in run.files.used("compare", "min_effect")
+            if set(modelled) - {"compartments"}
+        ]
+    else:
+        sentences += [f"{FIRST_TESTS[kind]}{block}." for kind in modelled]
+    if tables and (rule := _rule(run)):
         sentences.append(f"A call needed a {rule}.")
-    return [*sentences, "Changes were given subtypes after Hua et al. 2024."]
-
-
-def compartment_test(run: Run) -> list[str]:
-    rule = _rule(run.files.params)
-    called = f"; a call needed a {rule}, and a change of at least {MIN_SCORE_CHANGE} SD" if rule else ""
-    return [f"Each bin's compartment score was compared between conditions{called}."]
+    if "compartments" in tables:
+        sentences.append(f"A compartment score had to change by at least {MIN_SCORE_CHANGE} SD.")
+    if "tads" in tables:
+        sentences.append("Changed TADs were given subtypes after Hua et al. 2024.")
+    if run.contrast_table(contrast, "expression") is not None:
+        sentences.append(EXPRESSION)
+    if column := trust.confounded_with(run, contrast):
+        title = run.title(contrast)
+        sentences.append(f"In {title}, {column} was confounded with the condition, and was not allowed for.")
+    return sentences
 
 
 def structure(run: Run, scores: pd.DataFrame) -> list[str]:
@@ -113,17 +160,8 @@ def structure(run: Run, scores: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def _blocking_factor(run: Run, contrast: Contrast) -> str:
-    """The plan only numbers the blocks, so this is the sheet's column that divides the samples as they do."""
-    samples = {each.id: each.variables | {"condition": each.group} for each in run.plan.samples}
-    sheet = pd.DataFrame([samples[each] for each in contrast.blocks])
-    numbers = list(contrast.blocks.values())
-    alike = [name for name in sheet if list(pd.factorize(sheet[name])[0] + 1) == numbers]
-    return min(alike, key=lambda name: name != column_key(run.files.params.get("block") or "batch"))
-
-
-def _rule(params: dict) -> str:
-    if "fdr" not in params or params.get("adjust") not in ADJUSTMENTS:
+def _rule(run: Run) -> str:
+    fdr, adjust = run.setting("fdr"), run.setting("adjust")
+    if fdr is None or adjust not in ADJUSTMENTS:
         return ""
-    adjustment = ADJUSTMENTS[params["adjust"]]
-    return f"p-value of at most {params['fdr']} after genome-wide adjustment ({adjustment})"
+    return f"p-value of at most {fdr} after genome-wide adjustment ({ADJUSTMENTS[adjust]})"

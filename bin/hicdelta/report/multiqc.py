@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hicdelta.io.results_folder import ResultsFolder
-from hicdelta.report.changes import is_called
 from hicdelta.report.charts import pair_matrix
+from hicdelta.report.features import is_called
 
 GENERAL_COLUMNS = {
     "contacts": {"title": "Contacts", "description": "All contacts of the library", "format": "{:,.0f}"},

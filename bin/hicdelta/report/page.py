@@ -1,5 +1,6 @@
 """Gathers the sections into one HTML file that needs nothing else."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from importlib import resources
@@ -9,34 +10,58 @@ from plotly.offline import get_plotlyjs
 
 from hicdelta import __version__
 from hicdelta.contacts.resolution import in_units
-from hicdelta.report import charts, methods, palette
+from hicdelta.report import methods, palette
 from hicdelta.report.content import Answer, Chart, Section, Widget
 from hicdelta.report.payload import pack
 from hicdelta.report.references import cited_in
 from hicdelta.report.run import Run
-from hicdelta.report.sections import cells, conditions, contrasts, domains, quality, structure
+from hicdelta.report.sections import (
+    cells,
+    conditions,
+    contrasts,
+    domains,
+    explorer,
+    loops,
+    quality,
+    structure,
+)
 from hicdelta.report.wording import counted, listed
 
-SECTIONS = (quality, cells, domains, conditions, contrasts, structure)
-SCRIPT_PALETTE = {
-    "ink": palette.INK,
-    "muted": palette.MUTED,
-    "quiet": palette.QUIET,
-    "missing": palette.MISSING,
-    "up": palette.UP,
-    "down": palette.DOWN,
-    "lit": palette.LIT,
-    "contacts": charts.colour_scale(palette.CONTACTS),
-    "diverging": charts.colour_scale(palette.DIVERGING),
-}
+SECTIONS = (quality, cells, domains, loops, conditions, contrasts, structure)  # after the explorer
+SCRIPT_PALETTE = {name.lower(): value for name, value in vars(palette).items() if name.isupper()}
 
 
-def render(run: Run) -> str:
-    sections = [section for module in SECTIONS for section in module.build(run)]
+def sections(run: Run) -> list[Section]:
+    return [section for module in (explorer, *SECTIONS) for section in module.build(run)]
+
+
+def named_charts(run: Run) -> dict[str, tuple[Chart, str]]:
+    """Each chart of the page, with its section's title."""
+    return {
+        name: (panel, section.title)
+        for module in SECTIONS
+        for section in module.build(run)
+        for name, panel in zip(panel_names(section), section.panels, strict=True)
+        if isinstance(panel, Chart)
+    }
+
+
+def panel_names(section: Section) -> list[str]:
+    """What the page, saved files and `plot --chart` call each panel."""
+    titles = [re.sub(r"[^a-z0-9]+", "-", panel.title.lower()).strip("-") for panel in section.panels]
+    return [
+        f"{section.id.removeprefix('contrast-')}-{title}{f'-{index}' * (title in titles[:index])}"
+        for index, title in enumerate(titles)
+    ]
+
+
+def render(run: Run, sections: Sequence[Section], folder: str, genes: str) -> str:
+    """`folder` and `genes` are the paths from the page to the results, and to genes that those lack."""
     questions: dict[str, list[tuple[Section, Answer]]] = defaultdict(list)
     for section in sections:
         for answer in section.answers:
             questions[answer.question].append((section, answer))
+    limits = dict.fromkeys(limit for section in sections for limit in section.limits)
     sentences = [*methods.opening(run), *(sentence for section in sections for sentence in section.methods)]
     paragraph = " ".join(dict.fromkeys(sentences))
     environment = jinja2.Environment(
@@ -49,15 +74,19 @@ def render(run: Run) -> str:
     return environment.get_template("page.html").render(
         title=_title(run),
         subtitle=_subtitle(run),
+        folder=folder,
+        genes=genes,
+        verdicts=[(section, verdict) for section in sections for verdict in section.verdicts],
         questions=questions,
-        limits=[limit for section in sections for limit in section.limits],
+        limits=sorted(limits, key=lambda limit: limit.concern),
         sections=[section for section in sections if section.panels],
+        panel_names=panel_names,
         methods=paragraph,
         references=cited_in(paragraph),
-        notes=run.plan.notes,
+        notes=methods.notes(run),
         params=_settings(run.files.params),
         versions={"hicdelta": __version__} | run.files.versions,
-        payloads=_payloads(run, sections),
+        payloads=_payloads(sections),
         palette=SCRIPT_PALETTE,
         plotly=get_plotlyjs(),
         scripts=_joined("scripts", ".js"),
@@ -86,20 +115,16 @@ def _subtitle(run: Run) -> str:
     )
 
 
-def _payloads(run: Run, sections: Sequence[Section]) -> dict[str, str]:
+def _payloads(sections: Sequence[Section]) -> dict[str, str]:
     """By the names under which the scripts ask for them."""
     figures, payloads = {}, {}
     for section in sections:
-        for index, panel in enumerate(section.panels):
-            key = f"{section.id}/{index}"
+        for key, panel in zip(panel_names(section), section.panels, strict=True):
             if isinstance(panel, Chart):
                 figures[key] = panel.figure
             elif isinstance(panel, Widget):
-                payloads[key] = pack(panel.data)
-                payloads |= {f"{key}/{name}": packed for name, packed in panel.parts.items()}
-    if run.genes is not None and run.plan.contrasts:
-        genes = run.genes[run.genes["chrom"].isin(list(run.plan.chromsizes))].dropna(subset="name")
-        payloads["genes"] = pack(genes[["chrom", "start", "end", "name"]])
+                payloads[panel.kind] = pack(panel.data)
+                payloads |= {f"{panel.kind}/{name}": packed for name, packed in panel.parts.items()}
     return payloads | {"figures": pack(figures)}
 
 

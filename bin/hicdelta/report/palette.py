@@ -13,6 +13,8 @@ CATEGORIES = (
     "#882255",
 )
 UP, DOWN = "#c2452d", "#2a6db0"
+OTHER = "#2b8a6e"  # a change with no direction
+TINT = "#eef2f7"
 LIT = "#e4001b"
 A, B = "#d98a1f", "#6a51a3"
 INK, MUTED, QUIET, MISSING = "#1c2430", "#5b6675", "#c3c9d2", "#e9ebef"

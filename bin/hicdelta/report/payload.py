@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,16 @@ from pydantic_core import to_json
 def pack(data: object) -> str:
     text = to_json(data, inf_nan_mode="null", fallback=_plain)
     return base64.b64encode(gzip.compress(text, compresslevel=6, mtime=0)).decode()
+
+
+def within_room(parts: Iterable[tuple[str, str]], room: int) -> dict[str, str]:
+    """The first of the named, packed parts that fit in `room` bytes."""
+    kept = {}
+    for name, packed in parts:
+        if (room := room - len(packed)) < 0:
+            break
+        kept[name] = packed
+    return kept
 
 
 def _plain(value: Any) -> object:

@@ -1,16 +1,26 @@
 """A run as the page speaks of it: its files, with the user's names and one colour for each condition."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from hicdelta.arrays import Floats
+from hicdelta.differential import FDR
 from hicdelta.io.results_folder import ResultsFolder
 from hicdelta.plan import Contrast, Group, Plan
 from hicdelta.report import palette
+from hicdelta.results.loops import LOOPS
+
+ALL_CONDITIONS = "all_conditions"
+PLACE = ["chrom", "start", "end"]
+
+
+def spans(table: pd.DataFrame) -> pd.DataFrame:
+    """Gives a loop the chrom, start and end of all that it spans."""
+    if "chrom1" not in table:
+        return table
+    return table.assign(chrom=table["chrom1"].astype("str"), start=table["start1"], end=table["end2"])
 
 
 @dataclass
@@ -41,6 +51,31 @@ class Run:
         used = {sample.group for sample in self.plan.samples}
         return [group for group in self.plan.groups if group.id in used]
 
+    @property
+    def bin_size(self) -> int:
+        """That at which the maps are drawn."""
+        return self.plan.resolutions.tads or self.plan.resolutions.compartments
+
+    def setting(self, name: str) -> Any:
+        """As the test of changes really used it or, where that was not recorded, as the run was given it."""
+        used = (value for step in ("compare", "adjust") for value in self.files.used(step, name))
+        return next(used, self.files.params.get(name))
+
+    @property
+    def fdr(self) -> float:
+        return self.setting("fdr") or FDR
+
+    @cached_property
+    def loops(self) -> pd.DataFrame | None:
+        """The run's one set, if it has any."""
+        table = self.files.table(LOOPS.path)
+        return None if table is None or table.empty else table
+
+    @property
+    def loop_bin_size(self) -> int | None:
+        """The width of the narrowest anchor."""
+        return None if self.loops is None else int((self.loops["end1"] - self.loops["start1"]).min())
+
     def colour(self, group: str) -> str:
         return palette.category(list(self.groups).index(group))
 
@@ -52,23 +87,48 @@ class Run:
         return f"{title} ({contrast.id})" if twins > 1 else title
 
     def contrast_table(self, contrast: Contrast, name: str) -> pd.DataFrame | None:
-        return self.files.table(f"differential/{contrast.id}/{name}.tsv")
+        """None too if it has no rows."""
+        return self.table(f"differential/{contrast.id}/{name}")
 
-    def track(self, group: str, kind: str, chrom: str) -> Callable[[Floats], Floats]:
-        """A function from positions to the track's values, which are NaN where it has none."""
-        table = self.files.track(group, kind)
-        rows = (
-            np.empty((0, 3))
-            if table is None
-            else table.loc[table["chrom"] == chrom, ["start", "end", "value"]]
-        )
-        starts, ends, values = np.vstack([rows, [np.inf, np.inf, np.nan]]).T.copy()
+    def table(self, name: str) -> pd.DataFrame | None:
+        """`name` lacks its .tsv. None if the table is absent or has no rows."""
+        table = self.files.table(f"{name}.tsv")
+        return None if table is None or table.empty else table
 
-        def at(positions: Floats) -> Floats:
-            found = np.searchsorted(ends, positions, "right")
-            return np.where(starts[found] <= positions, values[found], np.nan)
+    @property
+    def has_local_strength(self) -> bool:
+        """False for a folder of format 1, where a TAD's `strength` and `called` have older meanings."""
+        return self.plan.format > 1
 
-        return at
+    def scores(self, kind: str) -> pd.DataFrame | None:
+        """A column for each sample, by chrom, start and end. A loop's are those of its whole span."""
+        table = self.table(f"scores/{kind}")
+        if table is None:
+            return None
+        # The column of a sample that is called start or end has a longer name.
+        names = [f"{each}.score" if f"{each}.score" in table else each for each in self.sample_names]
+        scores = table.reindex(columns=names).set_axis(list(self.sample_names), axis=1)
+        scores.index = pd.MultiIndex.from_frame(spans(table)[PLACE])
+        return scores[~scores.index.duplicated()]
+
+    @cached_property
+    def signals(self) -> list[str]:
+        """The names of the user's signal and peak tracks."""
+        table = self.table("signal/tracks")
+        return [] if table is None else list(table.columns.drop(PLACE))
+
+    def tracks(self, chrom: str) -> dict[str, dict[str, pd.DataFrame]]:
+        """Insulation and compartments by group, and signal by name. Each has start, end and value."""
+        tracks: dict[str, dict[str, pd.DataFrame]] = {"insulation": {}, "compartments": {}}
+        for kind, own in tracks.items():
+            for group in self.groups:
+                if (table := self.files.track(group, kind)) is not None:
+                    own[group] = table[table["chrom"] == chrom]
+        tracks["signal"] = {}
+        if (table := self.table("signal/tracks")) is not None:
+            rows = table[table["chrom"] == chrom]
+            tracks["signal"] = {name: rows[PLACE].assign(value=rows[name]) for name in self.signals}
+        return tracks
 
     @cached_property
     def oriented(self) -> bool:

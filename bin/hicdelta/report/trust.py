@@ -3,23 +3,28 @@
 import pandas as pd
 
 from hicdelta.contacts.resolution import CONTACTS_PER_TAD_BIN, USUAL_COARSEST_TAD_BIN, in_units
-from hicdelta.report.content import Answer
+from hicdelta.io.text import column_key
+from hicdelta.plan import Contrast
+from hicdelta.report.content import Answer, Concern, Limit
 from hicdelta.report.run import Run
-from hicdelta.report.wording import abridged, fixed, listed, span
+from hicdelta.report.sample_charts import other_copy_number
+from hicdelta.report.wording import abridged, fixed, listed, percent, span
 
 QUESTION = "Do the replicates agree?"
+AGREES, WEAK, ASTRAY = "agrees", "agrees weakly", "closer to another condition"
+UNKNOWN_CELLS = ("", "NA")
 LOW_SCC = 0.8
 CLEAR_MARGIN = 0.01  # of SCC; libraries of one condition differ by this much
 LOW_CIS_SHARE = 0.4
 UNEQUAL_DEPTH = 5
+EXCESS_BACKGROUND = 0.1
 
 
 def pairs(run: Run) -> pd.DataFrame:
-    """The known SCCs, with `within` true for two samples of one condition."""
-    table = run.files.table("replicates/scc.tsv")
-    table = (
-        pd.DataFrame(columns=["sample1", "sample2", "scc"]) if table is None else table.dropna(subset="scc")
-    )
+    """The known SCCs, of balanced maps if the run has those. `within` marks two samples of a condition."""
+    table = run.table("replicates/scc")
+    table = pd.DataFrame(columns=["sample1", "sample2", "scc"]) if table is None else table
+    table = table.assign(scc=table.get("balanced_scc", table["scc"])).dropna(subset="scc")
     group = {sample.id: sample.group for sample in run.plan.samples}
     return table.assign(within=table["sample1"].map(group) == table["sample2"].map(group))
 
@@ -28,7 +33,7 @@ def strays(run: Run, margin: float) -> pd.DataFrame:
     """Samples that are closer to another condition than to their own by over `margin`, the clearest first."""
     table = run.files.table("replicates/agreement.tsv")
     if table is None:
-        return pd.DataFrame()
+        return pd.DataFrame(columns=["sample", "name"])
     table = table.assign(
         gap=table["scc_other"] - table["scc_own"], name=table["sample"].map(run.sample_names)
     )
@@ -36,51 +41,88 @@ def strays(run: Run, margin: float) -> pd.DataFrame:
 
 
 def outliers(run: Run) -> pd.Series:
-    """By name, the best SCC of each sample that agrees well with none of its replicates."""
+    """By id, the best SCC of each sample that agrees well with none of its replicates."""
     within = pairs(run).query("within").melt("scc", ["sample1", "sample2"])
-    best = within.groupby("value", sort=False)["scc"].max().rename(run.sample_names)
+    best = within.groupby("value", sort=False)["scc"].max()
     return best[best < LOW_SCC]
+
+
+def sample_verdicts(run: Run) -> pd.Series:
+    """By id, the one verdict on each sample that has a replicate, for the first screen and the table."""
+    within = pairs(run).query("within")
+    verdicts = pd.Series(AGREES, pd.unique(within[["sample1", "sample2"]].to_numpy().ravel()), object)
+    verdicts[outliers(run).index] = WEAK
+    for sample in strays(run, CLEAR_MARGIN)["sample"]:
+        verdicts[sample] = ASTRAY
+    return verdicts
 
 
 def agreement(run: Run) -> Answer:
     if all(len(group.samples) < 2 for group in run.conditions):
         return Answer(QUESTION, "No replicates", "No condition has more than one sample.", "absent")
-    known, astray = pairs(run), strays(run, CLEAR_MARGIN)
+    known, verdicts = pairs(run), sample_verdicts(run).rename(run.sample_names)
     within, between = known["scc"][known["within"]], known["scc"][~known["within"]]
     if within.empty:
         return Answer(QUESTION, "Unknown", "No two replicates could be compared.", "absent")
     figures = f"Replicates correlate at {span(within)} (SCC)"
     figures += f"; samples of different conditions at {span(between)}." if len(between) else "."
-    if len(astray):
-        names = listed(astray["name"], most=3)
-        verb = "is" if len(astray) == 1 else "are"
-        return Answer(
-            QUESTION, "Not all of them", f"{names} {verb} closer to another condition. {figures}", "warning"
-        )
-    if 0 < len(weak := outliers(run)) < len(run.plan.samples) / 2:
-        return Answer(
-            QUESTION, "Not all of them", f"The exception: {listed(weak.index)}. {figures}", "warning"
-        )
-    if within.min() < LOW_SCC:
+    if len(astray := verdicts.index[verdicts == ASTRAY]):
+        detail = f"{listed(astray, most=3)} {'is' if len(astray) == 1 else 'are'} {ASTRAY}. {figures}"
+        return Answer(QUESTION, "Not all of them", detail, "warning")
+    if 0 < len(weak := verdicts.index[verdicts == WEAK]) < len(run.plan.samples) / 2:
+        return Answer(QUESTION, "Not all of them", f"The exception: {listed(weak)}. {figures}", "warning")
+    if len(weak):
         return Answer(QUESTION, "Only weakly", figures, "warning")
+    if columns := [column for each in run.plan.contrasts if (column := confounded_with(run, each))]:
+        detail = f"{figures} What they share may be their {columns[0]}."
+        return Answer(QUESTION, f"Only within a {columns[0]}", detail, "warning")
     return Answer(QUESTION, "Yes", figures, "good")
 
 
-def limits(run: Run) -> list[str]:
-    return [*_swaps(run), *_replication(run), *_libraries(run), *_bins(run)]
+def block_column(run: Run) -> str:
+    """The sheet's column of batches."""
+    named = column_key(run.files.params.get("block") or "none")
+    return "batch" if named == "none" else named
+
+
+def confounded_with(run: Run, contrast: Contrast) -> str | None:
+    """The sheet's column of batches, if no batch holds both sides of the contrast."""
+    column = block_column(run)
+    batch_of = {sample.id: sample.variables.get(column, "") for sample in run.plan.samples}
+    sides = [run.groups[group] for group in (contrast.reference, contrast.target)]
+    reference, target = ({batch_of[sample] for sample in side.samples} for side in sides)
+    if sides[0].variable == column or (reference | target) & set(UNKNOWN_CELLS) or reference & target:
+        return None
+    # Where replicates are each a batch of their own, their variation holds that of the batches.
+    samples = sum(len(side.samples) for side in sides)
+    return None if len(reference | target) == samples > 2 else column
+
+
+def confounding(run: Run, contrast: Contrast) -> list[Limit]:
+    if not (column := confounded_with(run, contrast)):
+        return []
+    text = (
+        f"In {run.title(contrast)}, {column} is confounded with the condition: no {column} holds both sides, "
+        "so any difference could come from either."
+    )
+    return [Limit(text, Concern.VOIDS)]
+
+
+def limits(run: Run) -> list[Limit]:
+    found = {
+        Concern.VOIDS: _swaps(run),
+        Concern.DOUBTS: [*_replication(run), *_slight_swaps(run)],
+        Concern.MISSES: [*_libraries(run), *_corrections(run), *_bins(run)],
+    }
+    return [Limit(text, concern) for concern, texts in found.items() for text in texts]
 
 
 def _swaps(run: Run) -> list[str]:
-    clear, slight = strays(run, CLEAR_MARGIN), strays(run, 0)
+    clear = strays(run, CLEAR_MARGIN)
     if len(clear) > 2:
         return [
             f"Samples may be swapped, or group by batch: {listed(clear['name'], 6)} are closer to another "
             "condition than to their own. Check the labels before you rely on any change."
-        ]
-    if clear.empty and len(slight):
-        return [
-            f"By a hair, another condition is closer than any replicate for {listed(slight['name'], 6)}. "
-            "Either the conditions hardly differ, or labels are swapped."
         ]
     return [
         f"{row.name} may be swapped or mislabelled: it is closer to {run.group_names[row.closest_other]} "
@@ -90,16 +132,45 @@ def _swaps(run: Run) -> list[str]:
     ]
 
 
+def _slight_swaps(run: Run) -> list[str]:
+    slight = strays(run, 0)
+    if slight.empty or len(strays(run, CLEAR_MARGIN)):
+        return []
+    return [
+        f"By a hair, another condition is closer than any replicate for {listed(slight['name'], 6)}. "
+        "Either the conditions hardly differ, or labels are swapped."
+    ]
+
+
 def _replication(run: Run) -> list[str]:
     found = []
     if single := [each.name for each in run.plan.groups if len(each.samples) < 2]:
         found.append(
             f"No replicates of {listed(single)}: a finding may belong to one library, not to its condition."
         )
-    if len(weak := outliers(run)):
+    if len(weak := outliers(run).rename(run.sample_names)):
         found.append(
             f"No replicate agrees well with {listed(weak.index)} (SCC at most {fixed(weak.max())}). "
-            "Shallow or failed libraries do this."
+            "Shallow, unevenly covered or failed libraries do this."
+        )
+    return found
+
+
+def _corrections(run: Run) -> list[str]:
+    """What the tests allowed for, at a cost in power."""
+    found = []
+    if len(stretches := other_copy_number(run)):
+        share = (stretches["end"] - stretches["start"]).sum() / sum(run.plan.chromsizes.values())
+        found.append(
+            f"The samples differ in copy number on {percent(share)} of the genome. The tests allow for that, "
+            "and leave out the contacts across each step."
+        )
+    table = run.table("replicates/background")
+    if table is not None and len(noisy := table[table["excess"] > EXCESS_BACKGROUND]):
+        found.append(
+            f"Up to {percent(noisy['excess'].max())} more of the contacts of "
+            f"{listed(noisy['sample'].map(run.sample_names))} are random than of the cleanest library. "
+            "Scores allow for that, but the drawn maps do not."
         )
     return found
 

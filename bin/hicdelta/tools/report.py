@@ -3,28 +3,24 @@ from typing import Annotated
 
 import typer
 
-from hicdelta.tools._options import Output, Threads, new_app
+from hicdelta import api
+from hicdelta.tools._options import Output, Question, Threads, deliver, new_app
 
-app = new_app()
+app = new_app(Question.VIEWS)
 
 
 @app.command()
 def report(
     results: Annotated[Path, typer.Argument(help="A run's results folder.")],
     output: Output,
-    genes: Annotated[Path | None, typer.Option(help="Genes to show and search, as BED, GTF or GFF3.")] = None,
+    genes: Annotated[Path | None, typer.Option(help="BED, GTF or GFF3. By default, the run's own.")] = None,
+    keep_genes: Annotated[
+        bool, typer.Option("--keep-genes", help="Write --genes into the folder as the run's own.")
+    ] = False,
     threads: Threads = 1,
 ) -> None:
     """Write a run's report: one HTML file that opens offline.
 
-    Example: hicdelta report results --genes genes.gtf.gz -o report.html
+    Example: hicdelta report results -o results/report.html
     """
-    from hicdelta.io.files import write_text
-    from hicdelta.io.intervals import read_intervals
-    from hicdelta.io.results_folder import ResultsFolder
-    from hicdelta.report.page import render
-    from hicdelta.report.run import Run
-
-    files = ResultsFolder(results)
-    named = read_intervals(genes, files.plan.chromsizes) if genes else None
-    write_text(render(Run(files, named, threads)), output)
+    deliver(api.report(results, genes=genes, keep_genes=keep_genes, threads=threads), output)

@@ -41,48 +41,71 @@ function draw(chart, figure) {
   const width = chart.clientWidth;
   const { data, layout } = asText(figure.tiles ? tiled(figure, width) : figure);
   chart.style.minHeight = ""; // it only kept the place
-  return Plotly.react(chart, data, { template: TEMPLATE, height: 280, ...layout, width }, { displayModeBar: false });
-}
-
-/** Calls `redraw` when the element's width changes, as when a phone is turned. */
-function onResize(target, redraw) {
-  let width = target.clientWidth;
-  new ResizeObserver(() => {
-    if (target.clientWidth && target.clientWidth !== width) requestAnimationFrame(redraw);
-    width = target.clientWidth;
-  }).observe(target);
+  return Plotly.react(chart, data, { template: TEMPLATE, height: 280, ...layout, width }, { displayModeBar: false, staticPlot: Boolean(figure.stretches) });
 }
 
 /** Gives each image a square of its own, with its name above it. */
 function tiled({ data, layout, tiles }, width) {
-  const [left, right, title, gap] = [tiles.corners.length ? 18 : 0, 76, 38, 20];
+  const [left, right, title, gap] = [tiles.corners.length ? 18 : 0, 64, 38, tiles.set > 1 ? 8 : 20];
   const room = width - left - right;
-  const rows = Math.ceil(data.length / Math.max(2, Math.floor(room / 120)));
-  const columns = Math.ceil(data.length / rows);
-  const side = Math.min(210, room / columns - gap);
+  // A set of images is not broken over two rows, and has more room before it.
+  const sets = data.length / tiles.set;
+  const rows = Math.ceil(sets / Math.max(tiles.set > 1 ? 1 : 2, Math.floor(room / 110 / tiles.set)));
+  const columns = tiles.set * Math.ceil(sets / rows);
+  const before = (column) => (tiles.set > 1 ? 20 * Math.floor(column / tiles.set) : 0);
+  const side = Math.min(tiles.set > 1 ? 160 : 210, (room - before(columns - 1)) / columns - gap);
   const height = rows * (side + title + gap);
   const placed = { ...layout, height, margin: { l: left, r: right, t: 0, b: 0, autoexpand: false }, annotations: [], shapes: [] };
   const traces = data.map((trace, index) => {
-    const [x, y] = [(index % columns) * (side + gap), height - Math.floor(index / columns) * (side + title + gap) - title];
+    const [x, y] = [(index % columns) * (side + gap) + before(index % columns), height - Math.floor(index / columns) * (side + title + gap) - title];
     const suffix = index ? index + 1 : "";
     const axis = { showline: true, mirror: true, showgrid: false, automargin: false, ticktext: tiles.corners };
     axis.tickvals = tiles.corners.length ? [1, trace.z.length - 2] : [];
-    placed[`xaxis${suffix}`] = { ...axis, anchor: `y${suffix}`, domain: [x / room, (x + side) / room] };
+    placed[`xaxis${suffix}`] = { ...axis, anchor: `y${suffix}`, domain: [x / room, Math.min(1, (x + side) / room)] };
     placed[`yaxis${suffix}`] = { ...axis, anchor: `x${suffix}`, domain: [(y - side) / height, y / height], autorange: "reversed" };
     if (tiles.outline) {
       const [x0, x1] = tiles.outline.map((share) => share * trace.z.length - 0.5);
       const line = { color: palette.ink, width: 1, dash: "3px,3px" };
       placed.shapes.push({ type: "rect", xref: `x${suffix}`, yref: `y${suffix}`, x0, x1, y0: x0, y1: x1, line });
     }
-    placed.annotations.push(label(trace.name, x / room, y / height, { yanchor: "bottom" }));
+    placed.annotations.push(label(trace.name, x / room, y / height, side < 100 ? 10 : 12));
     return { ...trace, xaxis: `x${suffix}`, yaxis: `y${suffix}` };
   });
-  const bar = { x: (columns * (side + gap) - gap) / room, y: 1 - title / height, yanchor: "top", ypad: 0, len: side, lenmode: "pixels" };
+  const bar = { x: (columns * (side + gap) + before(columns - 1) - gap) / room, y: 1 - title / height, yanchor: "top", ypad: 0, len: side, lenmode: "pixels" };
   placed.coloraxis = { ...layout.coloraxis, colorbar: { ...layout.coloraxis.colorbar, ...bar } };
   return { data: traces, layout: placed };
 }
 
-function label(text, x, y, more) {
-  const font = { color: palette.ink, size: 12 };
-  return { text, x, y, font, xref: "paper", yref: "paper", xanchor: "left", align: "left", showarrow: false, ...more };
+function label(text, x, y, size) {
+  const font = { color: palette.ink, size };
+  return { text, x, y, font, xref: "paper", yref: "paper", xanchor: "left", align: "left", yanchor: "bottom", showarrow: false };
+}
+
+/** The stretch of a genome overview that a pointer is on: of nested ones, that whose middle is nearest. */
+function stretchAt(chart, { stretches, layout }, event) {
+  const [box, plot] = [chart.getBoundingClientRect(), chart._fullLayout._size];
+  const [[left, right], [bottom, top]] = [layout.xaxis.range, layout.yaxis.range];
+  const perPixel = (right - left) / plot.w;
+  const x = left + (event.clientX - box.left - plot.l) * perPixel;
+  const y = top + ((event.clientY - box.top - plot.t) / plot.h) * (bottom - top);
+  const isUnder = ({ start, end, lane }) => Math.abs(lane - y) <= stretches.height / 2 && start / 1e6 - 3 * perPixel <= x && x <= end / 1e6 + 3 * perPixel;
+  return least(records(stretches.rows).filter(isUnder), (stretch) => Math.abs(middleOf(stretch) / 1e6 - x));
+}
+
+/** A figure with `opens` leads to the explorer: by its `stretches`, its points' customdata, or its rows' `picks`. */
+function linkToExplorer(chart, figure) {
+  const open = async (changes) => {
+    await address.change({ q: "", changed: "", at: "", ...figure.opens, ...changes }, { section: "explore" });
+    document.querySelector(".explorer .detail").scrollIntoView();
+  };
+  if (!figure.stretches) return chart.on("plotly_click", ({ points: [point] }) => open({ pick: point.customdata ?? figure.picks[point.y] }));
+  chart.onpointermove = (event) => {
+    const stretch = stretchAt(chart, figure, event);
+    chart.title = stretch ? `${exactly(stretch)}: ${stretch.change}` : "";
+    chart.classList.toggle("pickable", Boolean(stretch));
+  };
+  chart.onclick = (event) => {
+    const stretch = stretchAt(chart, figure, event);
+    if (stretch) open({ kind: stretch.kind, pick: idOf(stretch) });
+  };
 }

@@ -3,16 +3,18 @@
 const widgets = {};
 const unpacked = new Map();
 
-/** The data that payload.py packed under this name, or null if the page does not hold it. */
-function unpack(name) {
-  const holder = document.getElementById(`data-${name}`);
-  if (holder && !unpacked.has(name)) {
-    const text = atob(holder.textContent);
+const holds = (name) => Boolean(document.getElementById(`data-${name}`));
+
+/** A promise of the data that payload.py packed under this name, or of null if the page does not hold it. */
+function unpack(name, prepare = (data) => data) {
+  if (!holds(name)) return Promise.resolve(null);
+  if (!unpacked.has(name)) {
+    const text = atob(document.getElementById(`data-${name}`).textContent);
     const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    unpacked.set(name, new Response(stream).json());
+    unpacked.set(name, new Response(stream).json().then(prepare));
   }
-  return unpacked.get(name) ?? null;
+  return unpacked.get(name);
 }
 
 /** Strings among the children become text, never markup. */
@@ -22,18 +24,55 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+/** As `element`, for SVG. */
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const child of children.flat()) made.append(child);
+  return made;
+}
+
+const caption = (text, x, y, more) => shape("text", { x, y, "font-size": 12, fill: palette.ink, ...more }, text);
+const smallCaption = (text, x, y, more) => caption(text, x, y, { "font-size": 10, fill: palette.muted, ...more });
+
+/** A drawing that scales with its place, as on paper. */
+function drawing(width, height, ...children) {
+  const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": "Arial, Helvetica, sans-serif" };
+  return shape("svg", attributes, ...children);
+}
+
 /** From an object of columns to a list of rows. */
 function records(columns) {
   const names = Object.keys(columns);
-  return columns[names[0]].map((_, row) => Object.fromEntries(names.map((name) => [name, columns[name][row]])));
+  return columns[names[0]].map((_, index) => {
+    const row = {};
+    for (const name of names) row[name] = columns[name][index];
+    return row;
+  });
 }
 
-const overlaps = (one, other) => one.chrom === other.chrom && one.start < other.end && other.start < one.end;
-const grouped = (number) => number.toLocaleString("en-US");
-const decimal = (value, digits = 2) => (value === null ? "–" : value.toFixed(digits).replace("-", "−"));
-const probability = (p) => (p === null ? "–" : p < 1e-99 ? "<1e-99" : p < 0.001 ? p.toExponential(0) : p.toPrecision(2));
+const range = (first, stop) => Array.from({ length: Math.max(0, stop - first) }, (_, index) => first + index);
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const least = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
 
-function megabases({ chrom, start, end }) {
-  const digits = end - start < 50_000 ? 3 : 2;
-  return `${chrom}:${decimal(start / 1e6, digits)}–${decimal(end / 1e6, digits)}\u00a0Mb`;
+/** Calls `redraw` when the element's width changes, as when a phone is turned. */
+function onResize(target, redraw) {
+  let width = target.clientWidth;
+  const check = () => {
+    const changed = target.clientWidth && target.clientWidth !== width;
+    width = target.clientWidth;
+    if (changed) redraw();
+  };
+  new ResizeObserver(() => requestAnimationFrame(check)).observe(target);
+  document.addEventListener("laid-out-for-paper", check);
+}
+
+const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+const blend = (one, other, share) => one.map((channel, k) => channel + (other[k] - channel) * share);
+
+/** Red, green and blue at a share of the way through some colours. */
+function mixed(colours, share) {
+  const place = share * (colours.length - 1);
+  const index = Math.min(Math.floor(place), colours.length - 2);
+  return blend(channels(colours[index]), channels(colours[index + 1]), place - index);
 }

@@ -1,74 +1,142 @@
-// Ties a contrast's table, charts and TAD figure together.
+// Ties the list of features, the locus figure and the address together.
 
-let chosenTad = null; // the 3D viewer lights it up
+let chosenLocus = null; // the 3D viewer lights it up
 
-const MEANINGS = {
-  stronger: "more contact within the same boundaries",
-  weaker: "less contact within the same boundaries",
-  loss: "a TAD went",
-  gain: "a TAD appeared",
-  split: "one TAD became several",
-  merge: "several TADs became one",
-  zoom: "a boundary moved",
-  complex: "several TADs were rearranged",
-};
+const FRESH = { pick: "", at: "", model: "" };
 
-function announce(tad) {
-  chosenTad = tad;
-  document.dispatchEvent(new Event("tad-chosen"));
+/** The command that draws the scene's figure for a paper. */
+function plotCommand({ view, comparison, chosen, maps, groups, asked, genes, unmatched }, name) {
+  const words = ["--region", idOf(view)];
+  if (comparison.id) words.push("--contrast", comparison.id);
+  if (comparison.reference && groups.length > 2) words.push("--all-conditions");
+  if (maps && !maps.isCoarser) words.push("--resolution", maps.step, "--depth", (maps.depth - 1) * maps.step);
+  if (chosen && chosen.kind !== "genes") words.push("--highlight", idOf(chosen));
+  if (unmatched) words.push("--unmatched");
+  for (const gene of genes.filter((each) => asked.has(each.name)).slice(0, 10)) words.push("--highlight", gene.name);
+  const genesOption = document.body.dataset.genes ? ` --genes ${pathFromPage(document.body.dataset.genes)}` : "";
+  return `hicdelta plot ${pathFromPage(document.body.dataset.folder)} ${words.map(String).map(shellWord).join(" ")}${genesOption} -o ${fileName(name, "pdf")}`;
 }
 
-function facts(tad, [reference, target]) {
-  if (tad.called === null) return `Not tested: ${tad.reason ?? "too few contacts"}.`;
-  const verdict = tad.called ? `In ${target} against ${reference}: ${tad.change}${MEANINGS[tad.change] ? ` (${MEANINGS[tad.change]})` : ""}.` : "Not called as changed.";
-  const nested = tad.called && tad.where ? ` ${tad.where}` : "";
-  const needed = !tad.called && tad.threshold && Math.abs(tad.effect) <= tad.threshold ? ` (a call needs ${decimal(tad.threshold)})` : "";
-  return `${verdict} Effect ${decimal(tad.effect)}${needed}, adjusted p ${probability(tad.padj)}.${nested}`;
+function mapRemark({ maps }) {
+  if (!maps || !Object.keys(maps.expected).length) return "The maps of this locus are not in the page. To draw them:";
+  if (maps.isCoarser) return `Pixels of ${inUnits(maps.step)}; the finer maps of this locus are not in the page. To draw them:`;
+  return `Pixels of ${inUnits(maps.step)}. For a paper:`;
 }
 
-widgets.explorer = async (root, { tads: columns, own, names, colours, groups, contrast, chromosomes }, key) => {
-  const tads = records(columns).map((tad, rank) => ({ ...tad, rank, group: groups[1], order: chromosomes.indexOf(tad.chrom) * 1e11 + tad.start }));
-  const [genes, ...ownTads] = [await unpack("genes"), ...own].map(intervalsOf);
-  const part = (selector) => root.querySelector(`.detail ${selector}`);
-  const chart = part(".chart");
-  let current;
+/** The chosen feature's row in each of the other contrasts. */
+async function elsewhere({ chosen, comparison }, key, comparisons) {
+  const lines = [];
+  for (const other of chosen && comparisons.length > 1 ? comparisons : []) {
+    const row = counterpart(await featuresOf(key, other, chosen.kind), chosen);
+    if (!row) continue;
+    const link = element("button", { ariaPressed: String(other === comparison), value: other.id }, other.title);
+    const where = idOf(row) === idOf(chosen) ? "" : ` (${megabases(row)})`;
+    const cells = [decimal(row.effect), probability(row.padj), row.change + where].map((text) => element("td", {}, text));
+    cells[2].style.color = colourOf(row);
+    lines.push(element("tr", {}, element("th", { scope: "row" }, link), ...cells));
+  }
+  return lines;
+}
 
-  async function show(tad) {
-    current = tad;
-    mark(tad);
-    const maps = await unpack(`${key}/${tad.rank}`);
-    if (current !== tad) return;
-    const size = tad.end - tad.start;
-    const [start, end] = maps ? [maps.start, maps.start + maps.pixels * maps.step] : [Math.max(0, tad.start - size), tad.end + size];
-    const view = { chrom: tad.chrom, start, end };
-    const typed = root.querySelector("input").value.trim().toLowerCase();
-    const priority = (gene) => 2 * (gene.name.toLowerCase() === typed) + overlaps(gene, tad);
-    const near = within(genes, view).sort((a, b) => priority(b) - priority(a) || b.end - b.start - (a.end - a.start));
-    const inside = within(genes, tad).map((gene) => gene.name);
-    part("h4").textContent = `${tad.chrom}:${grouped(tad.start)}–${grouped(tad.end)}`;
-    part(".facts").textContent = facts(tad, names);
-    part(".genes").textContent = inside.length ? `Genes in the TAD: ${inside.join(", ")}` : "";
-    part(".remark").textContent = maps ? `Pixels of ${maps.step / 1000} kb. For a paper:` : "This TAD's maps are not in this page. To draw them:";
-    part("code").textContent = `hicdelta plot results --contrast ${contrast} --region ${shellWord(`${tad.chrom}:${start}-${end}`)} -o tad.pdf`;
-    const domains = ownTads.map((all) => within(all, view));
-    await draw(chart, regionFigure({ tad, maps, view, names, colours, domains, genes: near }, chart.clientWidth));
+widgets.explorer = async (root, data, key) => {
+  const run = { ...data, lengths: new Map(data.lengths), genes: await unpackIntervals(`${key}/genes`) };
+  const part = (selector) => root.querySelector(selector);
+  const say = (selector, text) => (part(selector).textContent = text);
+  const change = (changes, gesture) => address.change(changes, { section: "explore", gesture });
+  const choose = (feature, gesture) => change({ kind: feature.kind, ...FRESH, pick: idOf(feature) }, gesture);
+  const showList = featureTable(part(".list"), choose);
+  const [query, changedOnly, allMaps, matchBox, contrast, picture] = ["[type=search]", "[name=changed]", "[name=maps]", "[name=matched]", "select", ".locus"].map(part);
+  let [scene, latest] = [null, null];
+
+  const drawLocus = () => scene.view && picture.replaceChildren(locusFigure(scene, picture.clientWidth));
+  const figureName = () => [...scene.genes.filter((gene) => scene.asked.has(gene.name)).slice(0, 1).map((gene) => gene.name), idOf(scene.chosen ?? scene.view), scene.comparison.id].filter(Boolean).join("_");
+
+  function showControls(state) {
+    if (query.value.trim() !== (state.q ?? "")) query.value = state.q ?? "";
+    [changedOnly.checked, allMaps.checked, contrast.value] = [Boolean(state.changed), scene.showsAll, scene.comparison.id];
+    allMaps.parentElement.hidden = run.groups.length <= 2 || !scene.comparison.reference;
+    [matchBox.checked, matchBox.parentElement.hidden] = [!scene.unmatched, scene.chosen?.kind !== "tads" || !scene.comparison.reference];
+    for (const tab of root.querySelectorAll("[data-kind]")) {
+      tab.hidden = !scene.offered.some(({ id }) => id === tab.dataset.kind);
+      tab.ariaPressed = String(tab.dataset.kind === scene.kind.id);
+    }
+    say(".remark", scene.remark);
   }
 
-  function choose(tad) {
-    announce(tad);
-    return show(tad);
+  function showLocus(cards, lines) {
+    const { chosen, view, kind, comparison } = scene;
+    const names = chosen && chosen.kind !== "genes" ? scene.genesIn(chosen) : [];
+    say("h4", chosen ? `${chosen.name ?? kind.heading} ${exactly(chosen)}` : exactly(view));
+    say(".facts", `${facts(scene)} ${expressionFacts(scene)}`.trim());
+    say(".genes", names.length ? `Genes: ${listed(names, 60)}` : "");
+    say(".maps-remark", mapRemark(scene));
+    say("code", plotCommand(scene, figureName()));
+    part(".cards").replaceChildren(...cards);
+    part(".elsewhere").hidden = !lines.length;
+    part(".elsewhere tbody").replaceChildren(...lines);
+    drawLocus();
+    chosenLocus = { ...(chosen ?? scene.focus), group: comparison.target };
+    document.dispatchEvent(new Event("locus-chosen"));
   }
 
-  const mark = tadTable(root.querySelector(".list"), tads, genes, choose);
-  part(".to-model").hidden = !document.querySelector(".viewer");
-  part(".to-model").onclick = () => announce(current);
-  root.querySelector("tbody").addEventListener("click", () => {
-    const [list, detail] = [...root.children].map((child) => child.getBoundingClientRect());
-    if (detail.top > list.bottom) part("h4").scrollIntoView(); // on a narrow screen, it lies below the list
+  async function scoredCard(feature, shown) {
+    const scores = (await unpackIntervals(`${key}/scores/${feature.kind}/${feature.chrom}`)).within(feature).find((row) => idOf(row) === idOf(feature));
+    const bySample = scores && Object.fromEntries(run.samples.map((id, index) => [id, scores.values[index]]));
+    return card(feature, bySample, shown, choose);
+  }
+
+  async function show(state) {
+    const { model, colour, ...own } = state; // those two are the 3D viewer's
+    const turn = JSON.stringify(own);
+    if (turn === latest) return;
+    latest = turn;
+    root.ariaBusy = "true";
+    const shown = await sceneOf(state, key, run);
+    const cards = shown.view ? await Promise.all(featuresAt(shown).map((feature) => scoredCard(feature, shown))) : [];
+    const lines = await elsewhere(shown, key, run.comparisons);
+    if (turn !== latest) return;
+    scene = shown;
+    showControls(state);
+    showList(scene);
+    part(".detail").hidden = !scene.view;
+    if (scene.view) showLocus(cards, lines);
+    root.ariaBusy = "false";
+  }
+
+  /** The locus stays as it is. */
+  const switchTo = (id) => change({ contrast: id, kind: scene.kind.id, pick: scene.chosen && idOf(scene.chosen), at: scene.view && idOf(scene.view) });
+
+  function move(shift, zoom) {
+    const view = fromId(address.state.at) ?? scene.view;
+    const [middle, half] = [middleOf(view) + shift * lengthOf(view), (zoom * lengthOf(view)) / 2];
+    change({ at: idOf(fittedView({ chrom: view.chrom, start: middle - half, end: middle + half }, run)) }, "moving");
+  }
+
+  query.oninput = () => change({ q: query.value.trim(), ...FRESH }, "typing");
+  // A search box would join the lines of a pasted list with spaces.
+  query.onpaste = (event) => {
+    event.preventDefault();
+    const lines = event.clipboardData.getData("text").split(/[\r\n]+/).filter((line) => line.trim());
+    query.setRangeText(lines.join("; "), query.selectionStart, query.selectionEnd, "end");
+    query.oninput();
+  };
+  changedOnly.onchange = () => change({ changed: changedOnly.checked && "1", ...FRESH });
+  allMaps.onchange = () => change({ maps: allMaps.checked ? "all" : "two" });
+  matchBox.onchange = () => change({ unmatched: !matchBox.checked && "1" });
+  contrast.onchange = () => switchTo(contrast.value);
+  picture.onclick = ({ target }) => target.feature && change({ kind: target.feature.kind, pick: idOf(target.feature), at: idOf(scene.view) });
+  part(".elsewhere").onclick = ({ target }) => target.value && switchTo(target.value);
+  part(".list thead").onclick = ({ target: { dataset } }) => dataset.sorts && change({ sort: dataset.sorts === scene.sort ? `-${dataset.sorts}` : dataset.sorts });
+  part(".list tbody").addEventListener("click", () => {
+    if (part(".detail").offsetTop > part(".list").offsetTop) part("h4").scrollIntoView(); // on a narrow screen, it lies below the list
   });
-  onResize(chart, () => show(current));
-  await (chosenTad ? show : choose)(tads[0]);
-  return (rank) => rank in tads && choose(tads[rank]);
+  for (const tab of root.querySelectorAll("[data-kind]")) tab.onclick = () => change({ kind: tab.dataset.kind, ...FRESH });
+  for (const button of root.querySelectorAll("[data-move]")) button.onclick = () => move(...button.dataset.move.split(" ").map(Number));
+  const listName = () => [scene.comparison.id, address.state.changed && "changed", scene.kind.id, query.value.trim().slice(0, 40)].filter(Boolean).join("_");
+  part(".save-tsv").onclick = () => saveTable(listName(), savedColumns(scene), scene.found);
+  part(".save-bed").onclick = () => saveBed(listName(), sorted(scene.found, "locus", [...run.lengths.keys()]));
+  part(".save-locus").onclick = () => saveFigure(figureName(), [`${part("h4").textContent} · ${scene.comparison.title}`], picture.firstChild);
+  part(".to-model").hidden = !document.querySelector(".viewer");
+  onResize(picture, drawLocus);
+  await address.follow(show);
 };
-
-const shellWord = (text) => (/^[\w:.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

@@ -1,44 +1,38 @@
-// Starts each chart and widget as it nears the screen, so that a large page opens at once.
+// Starts the widgets at once and each chart as it nears the screen, so that a large page opens quickly.
 
-const started = new Map();
 const figures = await unpack("figures");
+const charts = [...document.querySelectorAll("[data-chart]")];
 
-function start(target) {
-  if (!started.has(target)) {
-    const running = target.dataset.widget ? startWidget(target) : startChart(target);
-    started.set(target, running);
-    running.then(() => (target.dataset.ready = ""));
-  }
-  return started.get(target);
+/** Plotly draws before it returns, which printing relies on. */
+function startChart(chart) {
+  if (chart.data) return;
+  const figure = figures[chart.dataset.chart];
+  draw(chart, figure).then(() => (chart.dataset.ready = ""));
+  onResize(chart, () => draw(chart, figure));
+  if (figure.opens) linkToExplorer(chart, figure);
 }
 
-async function startWidget(root) {
-  return widgets[root.dataset.widget](root, await unpack(root.dataset.key), root.dataset.key);
-}
+// A browser prints what stands when this event returns, and takes no notice of what is drawn later.
+addEventListener("beforeprint", () => {
+  document.body.classList.add("on-paper");
+  for (const details of document.querySelectorAll("details")) details.open = true;
+  document.dispatchEvent(new Event("laid-out-for-paper"));
+  charts.forEach(startChart);
+});
+addEventListener("afterprint", () => document.body.classList.remove("on-paper"));
 
-/** A point whose customdata is a TAD's rank opens that TAD in its section's explorer. */
-async function startChart(chart) {
-  const redraw = () => draw(chart, figures[chart.dataset.chart]);
-  await redraw();
-  onResize(chart, redraw);
-  chart.on("plotly_click", async ({ points: [{ customdata: rank }] }) => {
-    const explorer = chart.closest("section").querySelector(".explorer");
-    if (!explorer || typeof rank !== "number") return;
-    await (await start(explorer))(rank);
-    explorer.querySelector(".detail").scrollIntoView();
-  });
-}
-
-const targets = document.querySelectorAll("[data-chart], [data-widget]");
-const nearing = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && start(entry.target)), { rootMargin: "300px" });
-targets.forEach((target) => nearing.observe(target));
-addEventListener("beforeprint", () => targets.forEach(start));
-
-for (const button of document.querySelectorAll(".save")) {
-  const panel = button.closest(".detail, figure");
-  button.onclick = () => {
-    const filename = panel.querySelector("h3, h4").textContent.replace(/\W+/g, "_");
-    Plotly.downloadImage(panel.querySelector(".chart"), { format: "svg", filename, width: null, height: null });
+for (const chart of charts) {
+  const panel = chart.closest("figure");
+  const headings = [panel.querySelector("h3"), chart.closest("section").querySelector("h2")].map((heading) => heading.textContent);
+  panel.querySelector(".save-svg").onclick = async () => {
+    startChart(chart);
+    const text = decodeURIComponent((await Plotly.toImage(chart, { format: "svg", width: null, height: null })).replace(/^[^,]*,/, ""));
+    saveFigure(chart.dataset.chart, headings, new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+  };
+  panel.querySelector(".save-pdf").onclick = () => {
+    const command = panel.querySelector("code");
+    command.textContent = `hicdelta plot ${pathFromPage(document.body.dataset.folder)} --chart ${chart.dataset.chart} -o ${chart.dataset.chart}.pdf`;
+    command.hidden = !command.hidden;
   };
 }
 for (const button of document.querySelectorAll("[data-copies]")) {
@@ -47,3 +41,11 @@ for (const button of document.querySelectorAll("[data-copies]")) {
     if (document.execCommand("copy")) button.textContent = "Copied"; // navigator.clipboard is absent on plain http
   };
 }
+
+for (const root of document.querySelectorAll("[data-widget]")) {
+  await widgets[root.dataset.widget](root, await unpack(root.dataset.widget), root.dataset.widget);
+  root.dataset.ready = "";
+}
+address.scroll();
+const nearing = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && startChart(entry.target)), { rootMargin: "300px" });
+charts.forEach((chart) => nearing.observe(chart));

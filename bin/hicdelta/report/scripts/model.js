@@ -4,15 +4,6 @@ const START_VIEW = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 const WHITE = [255, 255, 255];
 const BLACK = [0, 0, 0];
 
-const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-const blend = (one, other, share) => one.map((channel, k) => channel + (other[k] - channel) * share);
-
-function mixed(colours, share) {
-  const place = share * (colours.length - 1);
-  const index = Math.min(Math.floor(place), colours.length - 2);
-  return blend(channels(colours[index]), channels(colours[index + 1]), place - index);
-}
-
 /** Adds each bin's `place`, centred and within the unit sphere. */
 function fitted(bins) {
   const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;

@@ -1,41 +1,100 @@
-// Finds the TADs that a query means: a locus, a chromosome, a gene or a kind of change.
+// Reads a query: any number of genes, loci, chromosomes and kinds of change.
 
-const NUMBER = String.raw`(\d+(?:\.\d+)?)\s*([km]?)(?:bp?)?`;
-const LOCUS = new RegExp(String.raw`^(.+?)(?:[:\s]\s*${NUMBER}(?:\s*(?:[-–—\s]|\.\.)\s*${NUMBER})?|:)?$`);
+const NUMBER = String.raw`(\d+(?:\.\d+)?(?:e\+?\d+)?)\s*([km]?)(?:bp?)?`;
+const SPAN = String.raw`${NUMBER}(?:\s*(?:[-–—\s]|\.\.)\s*${NUMBER})?`;
+const LOCUS = new RegExp(String.raw`^(\S+?)[:\s]\s*${SPAN}(?=$|\s)`, "i");
+const BED_LINE = /^\S+\s+\d+\s+\d+(\s|$)/;
 const UNITS = { "": 1, k: 1e3, m: 1e6 };
 
-function parseLocus(query, chromosomes) {
-  const [, name, from, fromUnit, to, toUnit] = query.replaceAll(",", "").match(LOCUS) ?? [];
-  const plain = (chrom) => chrom?.toLowerCase().replace(/^chr/, "");
-  const chrom = chromosomes.find((each) => plain(each) === plain(name));
-  if (!chrom) return null;
-  if (!from) return { chrom, start: 0, end: Infinity };
-  const start = Math.round(from * UNITS[fromUnit || toUnit || ""]);
-  return { chrom, start, end: Math.max(start + 1, to ? Math.round(to * UNITS[toUnit || fromUnit]) : 0) };
+const plainChromosome = (name) => name.toLowerCase().replace(/^chr|:$/g, "");
+const wordsOf = (text) => text.toLowerCase().split(/[\s_]+/).filter(Boolean);
+
+/** Semicolons and commas part the clauses, but not the commas in 1,000,000 or in a BED line's colour. */
+function clausesOf(text) {
+  const lines = text.replace(/([:\s–—-]|\.\.)(\d{1,3}(,\d{3})+)/g, (number) => number.replaceAll(",", "")).split(";");
+  return lines.flatMap((line) => (BED_LINE.test(line.trim()) ? line : line.split(","))).map((clause) => clause.trim()).filter(Boolean);
 }
 
-/** `genes` is a Map from chromosome to genes. A whole name wins over names that only begin so. */
-function search(tads, text, genes) {
-  const query = text.trim().toLowerCase();
-  if (!query) return tads;
-  const locus = parseLocus(query, [...new Set(tads.map((tad) => tad.chrom))]);
-  if (locus) return tads.filter((tad) => overlaps(tad, locus));
-  const begun = [...genes.values()].flat().filter((gene) => gene.name.toLowerCase().startsWith(query));
-  const whole = begun.filter((gene) => gene.name.length === query.length);
-  const wanted = byChromosome(whole.length ? whole : begun);
-  const ofKind = (tad) => !whole.length && tad.called && `${tad.subtype} ${tad.change}`.includes(query);
-  return tads.filter((tad) => ofKind(tad) || wanted.get(tad.chrom)?.some((gene) => overlaps(gene, tad)));
+function locusOf([, , from, fromUnit, to, toUnit = ""], chrom) {
+  const inBases = (number, unit) => Math.round(number * UNITS[unit.toLowerCase()]);
+  if (!to) return { chrom, start: inBases(from, fromUnit), end: inBases(from, fromUnit) + 1 };
+  const end = inBases(to, toUnit || fromUnit);
+  // In 10-14Mb the unit serves both numbers; in 500000-2Mb it cannot.
+  const start = inBases(from, fromUnit || (inBases(from, toUnit) < end ? toUnit : ""));
+  return { chrom, start: Math.min(start, end), end: Math.max(start, end) + (start === end) };
 }
 
-function byChromosome(intervals) {
-  const groups = new Map();
-  for (const interval of intervals) {
-    if (!groups.has(interval.chrom)) groups.set(interval.chrom, []);
-    groups.get(interval.chrom).push(interval);
+/** A whole name wins over names that only begin so. */
+function genesNamed(word, genes) {
+  const begun = genes.all.filter((gene) => gene.name.toLowerCase().startsWith(word.toLowerCase()));
+  const whole = begun.filter((gene) => gene.name.length === word.length);
+  return { whole, begun };
+}
+
+/**
+ * `places` are the genes and loci asked for, and `labels` the kinds of change, each a list of words.
+ * `doubts` says why any part of the query means nothing here. `known` holds the words that labels have.
+ */
+function parseQuery(text, { lengths, genes, withoutGenes }, known) {
+  const [places, labels, doubts] = [[], [], []];
+  const chromosomeNamed = (name) => [...lengths.keys()].find((chrom) => plainChromosome(chrom) === plainChromosome(name));
+
+  function addGenes(found) {
+    const analysed = found.filter((gene) => lengths.has(gene.chrom));
+    for (const gene of analysed) places.push(gene);
+    if (!analysed.length) doubts.push(`${found[0].name} lies on ${found[0].chrom}, which was not analysed.`);
   }
-  return groups;
+
+  function addLocus(match) {
+    const chrom = chromosomeNamed(match[1]);
+    const locus = locusOf(match, chrom);
+    if (!chrom) doubts.push(`Chromosome ${match[1]} was not analysed.`);
+    else if (locus.start >= lengths.get(chrom)) doubts.push(`${chrom} ends at ${grouped(lengths.get(chrom))}.`);
+    else places.push(locus);
+  }
+
+  function addWord(word, label) {
+    const chrom = chromosomeNamed(word);
+    const { whole, begun } = genesNamed(word, genes);
+    const parts = wordsOf(word);
+    if (chrom) places.push({ chrom, start: 0, end: lengths.get(chrom), whole: true });
+    else if (whole.length) addGenes(whole);
+    else if (parts.every((part) => known.has(part))) label.push(...parts);
+    else if (begun.length) addGenes(begun);
+    else if (/^chr(\d+|[XYM]|MT)$/i.test(word)) doubts.push(`Chromosome ${word} was not analysed.`);
+    else if (withoutGenes) doubts.push(`“${word}” is no locus or kind of change in this list. ${withoutGenes}`);
+    else doubts.push(`“${word}” is unknown: none of the run's ${grouped(genes.all.length)} genes has that name, and it is no locus or kind of change in this list.`);
+  }
+
+  for (let rest of clausesOf(text)) {
+    const label = [];
+    // Among other such words, "up" is a direction, though flies have a gene of that name.
+    const words = wordsOf(rest);
+    if (words.length > 1 && words.every((word) => known.has(word))) {
+      labels.push(words);
+      continue;
+    }
+    while (rest) {
+      const match = rest.match(LOCUS);
+      const isLocus = match && (chromosomeNamed(match[1]) || match[0].includes(":") || BED_LINE.test(rest));
+      const [taken] = isLocus ? match : rest.match(/^\S+/);
+      if (isLocus) addLocus(match);
+      else addWord(taken, label);
+      rest = BED_LINE.test(rest) ? "" : rest.slice(taken.length).trim();
+    }
+    if (label.length) labels.push(label);
+  }
+  return { places, labels, doubts };
 }
 
-const within = (intervals, locus) => (intervals.get(locus.chrom) ?? []).filter((each) => overlaps(each, locus));
-
-const intervalsOf = (columns) => byChromosome(columns ? records(columns) : []);
+/** A row must lie at one of the places and have one of the labels, where the query names any. */
+function matching(rows, { places, labels, doubts }) {
+  if (doubts.length && !places.length && !labels.length) return [];
+  const wanted = indexed(places);
+  // "A to B" must not find "B to A", but "down loss" may find "loss down".
+  const hasPhrase = (text, label) => ` ${wordsOf(text).join(" ")} `.includes(` ${label.join(" ")} `);
+  const hasWords = (text, label) => label.every((word) => wordsOf(text).includes(word));
+  const texts = [...new Set(rows.map((row) => row.words))];
+  const fitting = new Set(labels.flatMap((label) => texts.filter((text) => (label.includes("to") ? hasPhrase : hasWords)(text, label))));
+  return rows.filter((row) => (!places.length || wanted.within(row).length) && (!labels.length || fitting.has(row.words)));
+}

@@ -20,7 +20,7 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     const bins = columns ? records(columns) : [];
     const [column, , colours, ends, meaning] = colourings[colouring.value];
     const unassigned = column === "compartment" && !oriented.includes(chrom.value);
-    const lit = (bin) => Boolean(chosenTad) && overlaps({ ...bin, chrom: chrom.value }, chosenTad);
+    const lit = (bin) => Boolean(chosenLocus) && overlaps({ ...bin, chrom: chrom.value }, chosenLocus);
     beads = fitted(bins);
     style = (bin) => ({ colour: bin[column] == null ? NO_VALUE : mixed(colours, bin[column]), lit: lit(bin) });
     root.querySelector(".ramp").style.background = `linear-gradient(to right, ${colours})`;
@@ -29,13 +29,18 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     say(".score .headline", decimal(models[index]?.score ?? null));
     say(".about", models[index]?.about ?? "There is no model of this chromosome in this condition.");
     say(".shape", models[index]?.shape ?? "");
-    say(".lit", bins.some(lit) ? `Large and red: the chosen TAD, ${megabases(chosenTad)}.` : chosenTad ? `The chosen TAD, ${megabases(chosenTad)}, is not in this model.` : "");
+    say(".lit", bins.some(lit) ? `Large and red: the chosen locus, ${megabases(chosenLocus)}.` : chosenLocus ? `The chosen locus, ${megabases(chosenLocus)}, is not in this model.` : "");
     repaint();
   }
 
+  /** The model that the address names, or else that of the chosen locus. */
   function follow() {
-    const model = models.find((each) => each.chrom === chosenTad?.chrom && each.group === chosenTad.group);
-    if (model) [condition.value, chrom.value] = [model.group, model.chrom];
+    const { model, colour } = address.state;
+    const [, group, name] = model?.match(/^([^:]*):(.*)$/) ?? [];
+    const ofLocus = models.filter((each) => each.chrom === chosenLocus?.chrom);
+    const usual = ofLocus.find((each) => each.group === chosenLocus.group) ?? ofLocus[0] ?? models[0];
+    [condition.value, chrom.value] = [group ?? usual.group, name ?? usual.chrom];
+    colouring.value = Math.max(0, colourings.findIndex(([column]) => column === colour));
     return show();
   }
 
@@ -47,7 +52,8 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
   offer(condition, models.map((model) => [model.group, model.name]));
   offer(chrom, models.map((model) => [model.chrom, model.chrom]));
   offer(colouring, colourings.map(([, name], index) => [index, name]));
-  condition.onchange = chrom.onchange = colouring.onchange = show;
+  condition.onchange = chrom.onchange = () => address.change({ model: `${condition.value}:${chrom.value}` }, { section: "structure" });
+  colouring.onchange = () => address.change({ colour: colourings[colouring.value][0] }, { section: "structure" });
   let last;
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
@@ -64,8 +70,15 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     move(KEY_TURNS[event.key] ?? [0, 0], KEY_ZOOMS[event.key]);
   };
   for (const button of root.querySelectorAll("[data-zooms]")) button.onclick = () => move([0, 0], button.dataset.zooms);
-  root.querySelector(".save-model").onclick = () => element("a", { href: canvas.toDataURL(), download: "model.png" }).click();
-  document.addEventListener("tad-chosen", follow);
+  root.querySelector(".save-model").onclick = () => {
+    const title = `${condition.selectedOptions[0].text}, ${chrom.value}, by ${colouring.selectedOptions[0].text}`;
+    const copy = element("canvas", { width: canvas.width, height: canvas.height });
+    const pen = Object.assign(copy.getContext("2d"), { font: "28px Arial, sans-serif", fillStyle: palette.ink });
+    pen.drawImage(canvas, 0, 0);
+    pen.fillText(title, 20, 40);
+    copy.toBlob((picture) => save(`model_${condition.value}_${chrom.value}`, "png", picture));
+  };
+  document.addEventListener("locus-chosen", follow);
   onResize(canvas, repaint);
-  await follow();
+  await address.follow(follow);
 };

@@ -1,15 +1,18 @@
 """Single cells: their quality, whether there are enough, and how TADs vary between them."""
 
+from bisect import bisect
+
 import numpy as np
 import pandas as pd
 
 from hicdelta.cells.pools import replicate_unit
 from hicdelta.report import cell_charts
-from hicdelta.report.content import Answer, Panel, Section, Table
+from hicdelta.report.content import Answer, Concern, Limit, Panel, Section, TextTable, Tone
 from hicdelta.report.run import Run
 from hicdelta.report.wording import UNKNOWN, abridged, counted, fixed, listed, percent
 
 ENOUGH = "Are there enough cells?"
+LABELS_HOLD = (0.2, 0.6)  # of the way from chance to all neighbours being of a cell's type
 STEADY_JACCARD = 2 / 3  # two lists of one length then share four fifths
 
 
@@ -28,6 +31,7 @@ def build(run: Run) -> list[Section]:
     titles = {each.id: run.title(each) for each in run.plan.contrasts}
     panels: list[Panel | None] = [
         _types(run, cells, variability),
+        *_embeddings(run),
         cell_charts.depth(run, cells),
         cell_charts.sampling({titles[key]: table for key, table in sampling.items()}),
         cell_charts.variability(run, variability),
@@ -45,8 +49,8 @@ def build(run: Run) -> list[Section]:
             "Single cells",
             lede,
             [panel for panel in panels if panel],
-            answers=answers,
-            limits=_limits(run, kept),
+            answers=[*_labels(run), *answers],
+            limits=[Limit(text, Concern.DOUBTS) for text in _limits(run, kept)],
             methods=_methods(run, kept, bool(variability), bool(sampling)),
         )
     ]
@@ -57,7 +61,26 @@ def _tables(run: Run, names: dict[str, str]) -> dict[str, pd.DataFrame]:
     return {key: table for key, table in found.items() if table is not None and len(table)}
 
 
-def _types(run: Run, cells: pd.DataFrame, variability: dict[str, pd.DataFrame]) -> Table:
+def _embeddings(run: Run) -> list[Panel | None]:
+    if (cells := run.table("cells/embedding")) is None:
+        return []
+    colours = {group.name: run.colour(group.id) for group in run.conditions}
+    by_donor = cell_charts.embedding(cells, "donor", {}) if cells["donor"].nunique() > 1 else None
+    return [cell_charts.embedding(cells, "cell_type", colours), by_donor]
+
+
+def _labels(run: Run) -> list[Answer]:
+    cells = run.table("cells/embedding")
+    if cells is None or cells["cell_type"].nunique() < 2 or cells["same_type"].isna().all():
+        return []
+    chance = cells["same_type_by_chance"].mean()
+    beyond_chance = (cells["same_type"].mean() - chance) / (1 - chance)
+    headline = ("Hardly", "In part", "Yes")[bisect(LABELS_HOLD, beyond_chance)]
+    tone: Tone = "good" if headline == "Yes" else "warning"
+    return [Answer("Do cells group by type?", headline, cell_charts.neighbours(cells, "type"), tone)]
+
+
+def _types(run: Run, cells: pd.DataFrame, variability: dict[str, pd.DataFrame]) -> TextTable:
     rows = []
     for group in run.conditions:
         own = cells[cells["group"] == group.id]
@@ -80,10 +103,10 @@ def _types(run: Run, cells: pd.DataFrame, variability: dict[str, pd.DataFrame]) 
     caption = f"Left out: {listed(faults)}. " if faults else ""
     if any("Reliability" in row for row in rows):
         caption += "Reliability runs from 0, where the TADs' order by variability is noise, to 1."
-    return Table("Cell types", caption, pd.DataFrame(rows).fillna(UNKNOWN))
+    return TextTable("Cell types", caption, pd.DataFrame(rows).fillna(UNKNOWN))
 
 
-def _pairs(titles: dict[str, str], by_tad: dict[str, pd.DataFrame]) -> Table | None:
+def _pairs(titles: dict[str, str], by_tad: dict[str, pd.DataFrame]) -> TextTable | None:
     rows = [
         {
             "Contrast": titles[key],
@@ -100,7 +123,7 @@ def _pairs(titles: dict[str, str], by_tad: dict[str, pd.DataFrame]) -> Table | N
         "test of pools. The shares are of TADs that DiffDomain calls between two single cells. Only their "
         "difference is due to type."
     )
-    return Table("From cell to cell", caption, pd.DataFrame(rows)) if rows else None
+    return TextTable("From cell to cell", caption, pd.DataFrame(rows)) if rows else None
 
 
 def _enough(title: str, sampling: pd.DataFrame) -> Answer:
@@ -133,6 +156,8 @@ def _methods(run: Run, kept: pd.DataFrame, has_variability: bool, has_contrasts:
     unit = replicate_unit(kept)
     pools = f"one pseudo-bulk map for each type and {unit}" if unit else "random pools of each type"
     sentences = [f"The contacts of {counted(len(kept), 'cell')} were summed into {pools}, as replicates."]
+    if run.table("cells/embedding") is not None:
+        sentences.append("Cells were placed in two dimensions by t-SNE of their near contacts.")
     if has_variability and run.files.params.get("method") == "diffdomain":
         sentences.append(
             "Cells were imputed (Zhou et al. 2019) and compared with their population by DiffDomain, and "

@@ -1,25 +1,46 @@
 """With three or more conditions: the test across all, and samples by their share of changed TADs."""
 
-from hicdelta.report import charts, contrast_charts
-from hicdelta.report.changes import is_called
-from hicdelta.report.content import Answer, Chart, Section
-from hicdelta.report.findings import TAD_QUESTION
-from hicdelta.report.run import Run
+from hicdelta.report import charts, contrast_charts, courses, features
+from hicdelta.report.content import Answer, Chart, Panel, Section
+from hicdelta.report.features import is_called
+from hicdelta.report.findings import QUESTIONS
+from hicdelta.report.run import ALL_CONDITIONS, Run
 
 
 def build(run: Run) -> list[Section]:
-    tads = run.files.table("differential/all_conditions/tads.tsv")
-    if tads is None or tads["called"].isna().all():
+    comparison = next((each for each in features.comparisons(run) if each.id == ALL_CONDITIONS), None)
+    if comparison is None:
         return []
-    headline = f"{is_called(tads).sum():,} of {tads['called'].notna().sum():,}"
-    detail = f"{headline} tested TADs differ somewhere among the {len(run.conditions)} conditions."
-    section = Section("all-conditions", "All conditions", detail, [contrast_charts.histogram(tads, "TADs")])
-    section.answers = [Answer(TAD_QUESTION, headline, detail, subject="Among all conditions")]
+    tables = {
+        kind: rows for kind, rows in features.tested(run, comparison).items() if rows["called"].notna().any()
+    }
+    kinds = [kind for kind in features.kinds(run) if kind.id in tables]
+    if not kinds:
+        return []
+    answers = []
+    for kind in kinds:
+        headline = f"{is_called(tables[kind.id]).sum():,} of {tables[kind.id]['called'].count():,}"
+        detail = f"{headline} tested {kind.several} differ among the {len(run.conditions)} conditions."
+        detail = f"{detail} {courses.summary(run, kind)}".strip()
+        answers.append(Answer(QUESTIONS[kind.id], headline, detail, subject=comparison.title))
+    panels: list[Panel | None] = [
+        *(courses.heat_map(run, kind) for kind in kinds),
+        *(contrast_charts.heat_map(run, tables[kind.id], kind, comparison, run.conditions) for kind in kinds),
+        _distances(run),
+        contrast_charts.histogram(run, tables[kinds[0].id], kinds[0]),
+    ]
+    lede = " ".join(answer.detail for answer in answers)
+    section = Section("all-conditions", "All conditions", lede, [panel for panel in panels if panel], answers)
     section.methods = ["One further test compared all conditions at once."]
-    pairs = run.files.table("differential/all_conditions/sample_distances.tsv")
-    if pairs is not None and pairs["share"].notna().any():
-        square = charts.pair_matrix(pairs, "share").rename(index=run.sample_names)
-        caption = "The share of TADs that differ between each two samples, clustered. Darker is more alike."
-        figure = charts.clustered_heatmap(square, "Share changed", similarity=False)
-        section.panels.insert(0, Chart("Samples by their changed TADs", caption, figure))
     return [section]
+
+
+def _distances(run: Run) -> Chart | None:
+    pairs = run.table(f"differential/{ALL_CONDITIONS}/sample_distances")
+    if pairs is None or pairs["share"].isna().all():
+        return None
+    square = charts.pair_matrix(pairs, "share").rename(index=run.sample_names)
+    caption = "The share of TADs that differ between each two samples, clustered. Darker is more alike."
+    return Chart(
+        "Samples by their changed TADs", caption, charts.clustered_heatmap(square, "Share changed", False)
+    )

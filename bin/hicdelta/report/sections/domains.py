@@ -4,12 +4,19 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.contacts.resolution import in_units
-from hicdelta.report import charts, methods
-from hicdelta.report.content import Answer, Chart, Panel, Section, Table
+from hicdelta.report import charts, meaning_charts, methods, sample_charts
+from hicdelta.report.content import Answer, Chart, Panel, Section, TextTable
 from hicdelta.report.run import Run
 from hicdelta.report.wording import UNKNOWN, fixed, percent
 
-SADDLE_LIMIT = 1.0
+FOLDING = {
+    "compartment_strength": (
+        "Compartment strength",
+        "Strength",
+        "One dot a sample. Each contrast's table of the whole genome has the test.",
+    ),
+    "decay_slope": ("Slope of the distance decay", "Slope", "One dot a sample. Lower is steeper."),
+}
 
 
 def build(run: Run) -> list[Section]:
@@ -17,9 +24,14 @@ def build(run: Run) -> list[Section]:
     strengths = run.files.table("domains/compartment_strength.tsv")
     if not tads and strengths is None:
         return []
-    panels: list[Panel | None] = [_summary(run, tads, strengths), _sizes(run, tads), _saddles(run)]
+    panels: list[Panel | None] = [
+        _summary(run, tads, strengths),
+        _sizes(run, tads),
+        _saddles(run),
+        *_folding(run),
+    ]
     section = Section("domains", "TADs and compartments", "From each condition's merged replicates.")
-    section.panels = [panel for panel in panels if panel]
+    section.panels = [panel for panel in (*panels, *meaning_charts.of_conditions(run)) if panel]
     section.methods = methods.domains(run, bool(tads), strengths is not None)
     if not run.plan.contrasts:
         nothing = Answer("What changed?", "Not tested", "Changes need a second condition.", "absent")
@@ -32,7 +44,7 @@ def _found(run: Run, group: str, tads: pd.DataFrame) -> Answer:
     return Answer("How many TADs are there?", f"{len(tads):,}", detail, subject=run.group_names[group])
 
 
-def _summary(run: Run, tads: dict[str, pd.DataFrame], strengths: pd.DataFrame | None) -> Table:
+def _summary(run: Run, tads: dict[str, pd.DataFrame], strengths: pd.DataFrame | None) -> TextTable:
     rows = pd.DataFrame({"Condition": run.group_names})
     caption = []
     if tads:
@@ -53,7 +65,9 @@ def _summary(run: Run, tads: dict[str, pd.DataFrame], strengths: pd.DataFrame | 
             )
         else:
             caption.append("A could not be told from B: that takes --genes or --fasta.")
-    return Table("Overview", " ".join(caption), rows.fillna(UNKNOWN), "full" if tads else "half")
+    return TextTable(
+        "Overview", " ".join(caption), rows.astype(object).fillna(UNKNOWN), "full" if tads else "half"
+    )
 
 
 def _sizes(run: Run, tads: dict[str, pd.DataFrame]) -> Chart | None:
@@ -74,15 +88,22 @@ def _sizes(run: Run, tads: dict[str, pd.DataFrame]) -> Chart | None:
     return Chart("TAD sizes", "A curve further right means larger TADs.", figure)
 
 
+def _folding(run: Run) -> list[Chart]:
+    table = run.table("replicates/folding")
+    return [
+        Chart(
+            title, caption, sample_charts.by_condition(run, table.set_index("sample")[column], axis), "third"
+        )
+        for column, (title, axis, caption) in FOLDING.items()
+        if table is not None and table[column].count()
+    ]
+
+
 def _saddles(run: Run) -> Chart | None:
     table = run.files.table("domains/saddle.tsv")
     if table is None or table["observed_over_expected"].isna().all():
         return None
-    table = table.assign(log2=np.log2(table["observed_over_expected"].clip(lower=2**-10)))
-    images = {
-        run.group_names.get(group, group): charts.image(own, "log2")
-        for group, own in table.groupby("sample", sort=False)
-    }
-    figure = charts.tiles(images, "log₂ obs. / exp.", SADDLE_LIMIT, ("B", "A") if run.oriented else ())
+    named = table.assign(sample=table["sample"].replace(run.group_names))
+    figure = charts.saddles(named, ("B", "A") if run.oriented else ())
     caption = "Bins ordered by compartment score. Red corners mean that like contacts like."
     return Chart("Saddle plots", caption, figure)

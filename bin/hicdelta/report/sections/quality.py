@@ -1,19 +1,26 @@
 """The samples: depth, distance decay, and how alike they are."""
 
+import numpy as np
 import pandas as pd
 
-from hicdelta.report import charts, methods, trust
-from hicdelta.report.content import Chart, Panel, Section, Table
+from hicdelta.report import charts, methods, sample_charts, trust
+from hicdelta.report.content import Chart, Panel, Section, TextTable
 from hicdelta.report.run import Run
 from hicdelta.report.wording import UNKNOWN, abridged, fixed, percent
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
 DASHES = ("solid", "dash", "dot", "dashdot")
-VERDICTS = {"agrees": "agrees", "closer_to_other": "closer to another condition"}
+MOST_NAMED_POINTS = 24
 
 
 def build(run: Run) -> list[Section]:
-    panels: list[Panel | None] = [_samples(run), _scc(run), _pca(run), _decay(run)]
+    panels: list[Panel | None] = [
+        _samples(run),
+        _scc(run),
+        _pca(run),
+        _decay(run),
+        sample_charts.copy_number(run),
+    ]
     return [
         Section(
             "quality",
@@ -27,7 +34,7 @@ def build(run: Run) -> list[Section]:
     ]
 
 
-def _samples(run: Run) -> Table:
+def _samples(run: Run) -> TextTable:
     samples = run.plan.samples
     rows = pd.DataFrame(
         {
@@ -41,25 +48,28 @@ def _samples(run: Run) -> Table:
         quality = quality.set_index("sample")
         rows["Contacts"] = quality["contacts"].map(abridged)
         rows["Cis per Mb"] = quality["contacts_per_mb"].map(abridged)
-        rows["Cis share"] = quality["cis_share"].map(percent)
+        rows["Cis share"] = quality["cis_share"].map(percent, na_action="ignore")
         rows["Cis beyond 1 Mb"] = quality["long_range_share"].map(percent)
         caption += "".join(
             f" The cis share is unknown where {why}." for why in quality["reason"].dropna().unique()
         )
+    if (background := run.table("replicates/background")) is not None and background["excess"].count():
+        rows["Extra random ligation"] = background.set_index("sample")["excess"].map(percent)
+        caption += " Random ligation is the share of contacts beyond the cleanest library's."
     agreement = run.files.table("replicates/agreement.tsv")
     if agreement is not None and agreement["scc_own"].notna().any():
         agreement = agreement.set_index("sample")
         rows["SCC, nearest replicate"] = agreement["scc_own"].map(lambda value: fixed(value, 3))
-        rows["Verdict"] = agreement["verdict"].map(VERDICTS)
-    return Table("Samples", caption, rows.dropna(axis=1, how="all").fillna(UNKNOWN))
+        rows["Verdict"] = trust.sample_verdicts(run)
+    return TextTable("Samples", caption, rows.dropna(axis=1, how="all").fillna(UNKNOWN))
 
 
 def _scc(run: Run) -> Chart | None:
-    pairs = run.files.table("replicates/scc.tsv")
-    if pairs is None or pairs["scc"].isna().all():
+    if (pairs := trust.pairs(run)).empty:
         return None
     square = charts.pair_matrix(pairs, "scc").rename(index=run.sample_names)
-    caption = "HiCRep's stratum-adjusted correlation (SCC), clustered. Replicates should form dark blocks."
+    maps = " of the balanced maps" if "balanced_scc" in pairs else ""
+    caption = f"The stratum-adjusted correlation (SCC){maps}, clustered. Replicates should form dark blocks."
     figure = charts.clustered_heatmap(square, "SCC", similarity=True)
     return Chart(
         "Similarity of samples",
@@ -73,6 +83,7 @@ def _pca(run: Run) -> Chart | None:
     table = run.files.table("replicates/pca.tsv")
     if table is None or table["pc2"].isna().all():
         return None
+    reach = 1.3 * max(table["pc2"].abs().max(), table["pc1"].abs().max() / 2, 0.001)
     traces = []
     for index, group in enumerate(run.conditions):
         own = table[table["sample"].isin(group.samples)]
@@ -84,11 +95,34 @@ def _pca(run: Run) -> Chart | None:
             )
         )
     x, y = (f"PC{k} ({percent(table[f'pc{k}_share'].iloc[0])})" for k in (1, 2))
-    reach = 1.2 * max(table["pc2"].abs().max(), table["pc1"].abs().max() / 2, 0.001)
     yaxis = {"scaleanchor": "x", "range": [-reach, reach]}
     figure = charts.figure(traces, x, y, yaxis=yaxis, showlegend=True, height=340)
+    figure["layout"]["annotations"] = _point_names(
+        table.assign(name=table["sample"].map(run.sample_names)), reach
+    )
     caption = "From contacts near the diagonal, with depth, decay and counting noise taken out."
     return Chart("Principal components", caption, figure, "third")
+
+
+def _point_names(points: pd.DataFrame, reach: float) -> list[dict]:
+    """Names stand towards the middle, each side's one below another, with a line to their points.
+
+    Of many samples, those furthest from the middle are named.
+    """
+    distances = points["pc1"] ** 2 + points["pc2"] ** 2
+    points = points.loc[distances.nlargest(MOST_NAMED_POINTS).index].sort_values("pc2", ascending=False)
+    line, room = 13, 200  # pixels: a line of text, and about the chart's height
+    names = []
+    for is_right, own in points.groupby(points["pc1"] > 0):
+        heights = -own["pc2"].to_numpy() / reach * room / 2
+        steps = line * np.arange(len(own))
+        spread = np.maximum.accumulate(heights - steps) + steps
+        shifts = spread - heights - (spread - heights).mean()
+        names += [
+            charts.name_beside(row.name, row.pc1, row.pc2, -16 if is_right else 16, shift)
+            for row, shift in zip(own.itertuples(), shifts, strict=True)
+        ]
+    return names
 
 
 def _decay(run: Run) -> Chart | None:
@@ -106,15 +140,5 @@ def _decay(run: Run) -> Chart | None:
                     own["distance"] / 1e6, own["frequency"], group.name, run.colour(group.id), 1.4, **more
                 )
             )
-    log = {"type": "log", "dtick": 1}
-    figure = charts.figure(
-        traces,
-        "Distance (Mb)",
-        "Contact frequency",
-        xaxis=log,
-        yaxis=log | {"exponentformat": "power"},
-        height=340,
-    )
-    return Chart(
-        "Distance decay", "One line a sample. Replicates should lie on top of one another.", figure, "third"
-    )
+    caption = "One line a sample. Replicates should lie on top of one another."
+    return Chart("Distance decay", caption, charts.decay(traces), "third")

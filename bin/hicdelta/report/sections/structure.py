@@ -8,6 +8,7 @@ import pandas as pd
 
 from hicdelta.report import methods, palette
 from hicdelta.report.content import Answer, Section, Widget
+from hicdelta.report.locus.tracks import in_pixels
 from hicdelta.report.payload import pack
 from hicdelta.report.run import Run
 from hicdelta.report.wording import commonest_reason, counted, fixed, percent, span
@@ -113,8 +114,10 @@ def _coloured(run: Run, coordinates: pd.DataFrame) -> pd.DataFrame:
         statdn = stationary.set_index(["sample", "chrom", "start"])["statdn_o_over_e"]
         table["statdn"] = table.join(statdn, on=["condition", "chrom", "start"])[statdn.name]
     for (group, chrom), own in table.groupby(["condition", "chrom"]):
-        centres = (own["start"] + own["end"]).to_numpy() / 2
-        scores = pd.Series(run.track(group, "compartments", chrom)(centres), own.index)
+        if (track := run.files.track(group, "compartments")) is None:
+            continue
+        edges = own[["start", "end"]].to_numpy().ravel()
+        scores = pd.Series(in_pixels(track[track["chrom"] == chrom], edges)[::2], own.index)
         table.loc[own.index, "compartment"] = (0.5 + scores / scores.abs().quantile(0.8) / 2).clip(0, 1)
     ranks = table.groupby(["condition", "chrom"])[["position", "statdn", "uncertainty"]].rank(pct=True)
     return table.assign(**ranks)

@@ -1,0 +1,112 @@
+"""What a contrast's changes go with: genes, peaks, signal and expression."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from hicdelta.plan import Contrast
+from hicdelta.report import charts, palette
+from hicdelta.report.content import Answer, Chart, Panel, TextTable
+from hicdelta.report.run import Run
+from hicdelta.report.wording import commonest_reason, fixed, listed, significant
+
+QUESTION = "Does expression follow?"
+MEASURES = {"share_overlapped": "share overlapped", "per_100kb": "per 100 kb", "per_boundary": "per boundary"}
+GROUPS = {"changed": "changed TADs", "by_size": "size of the effect", "by_sign": "signed effect"}
+FEATURES = {"tads": "TADs", "boundaries": "boundaries", "loops": "loops", "compartments": "compartments"}
+TESTS = {
+    "direction": "all, by signed effect",
+    "size": "all, by size of effect",
+    "up": "stronger",
+    "down": "weaker",
+    "B_to_A": "B to A",
+    "A_to_B": "A to B",
+}
+SITES = {"boundary": "boundaries", "anchor": "loop anchors"}
+CHANGES = {
+    "unchanged": ("unchanged", palette.MUTED),
+    "up": ("stronger", palette.UP),
+    "down": ("weaker", palette.DOWN),
+}
+
+
+def of_contrast(run: Run, contrast: Contrast) -> list[Panel | None]:
+    lines = {(contrast.id, group): style for group, style in CHANGES.items()}
+    return [
+        _expression(run.contrast_table(contrast, "expression")),
+        _enrichment(run.contrast_table(contrast, "enrichment")),
+        *_profiles(run, lines),
+    ]
+
+
+def of_conditions(run: Run) -> list[Chart]:
+    return _profiles(run, {(each.id, "all"): (each.name, run.colour(each.id)) for each in run.plan.groups})
+
+
+def answers(run: Run, contrast: Contrast) -> list[Answer]:
+    table, title = run.contrast_table(contrast, "expression"), run.title(contrast)
+    if table is None:
+        return []
+    if table["padj"].isna().all():
+        detail = f"No link to expression could be tested{commonest_reason(table)}."
+        return [Answer(QUESTION, "Not tested", detail, "absent", title)]
+    linked = table["feature"][table["padj"] <= run.fdr].drop_duplicates().replace(FEATURES)
+    if linked.empty:
+        detail = "Genes move with no kind of feature more clearly than chance allows."
+        return [Answer(QUESTION, "No link found", detail, subject=title)]
+    return [
+        Answer(QUESTION, "Yes", f"Changes of expression go with those of {listed(linked)}.", subject=title)
+    ]
+
+
+def _expression(table: pd.DataFrame | None) -> TextTable | None:
+    if table is None or (table := table.dropna(subset="padj")).empty:
+        return None
+    rows = {
+        "Genes at": table["feature"].replace(FEATURES) + ": " + table["test"].replace(TESTS),
+        "Genes": table["genes"].map("{:,.0f}".format),
+        "Mean log₂ FC": table["log2_fold_change"].map(fixed),
+        "If unchanged": table["unchanged_log2_fold_change"].map(fixed),
+        "Correlation": table["correlation"].map(fixed),
+        "Adj. p": table["padj"].map(significant),
+    }
+    caption = "Whether genes move with their features. The test allows that neighbouring genes move together."
+    return TextTable("Expression", caption, pd.DataFrame(rows), "half")
+
+
+def _enrichment(table: pd.DataFrame | None) -> TextTable | None:
+    if table is None or (table := table[table["group"].isin(list(GROUPS)) & table["ratio"].notna()]).empty:
+        return None
+    feature = table["feature"].replace({"svs": "structural variants"}).str.capitalize()
+    kind = table["type"].astype(object).fillna("all")
+    rows = {
+        "Feature": feature.where(kind == "all", feature + " (" + kind.astype(str) + ")"),
+        "Measure": table["measure"].replace(MEASURES).str.replace("_", " "),
+        "By": table["group"].replace(GROUPS),
+        "Ratio": table["ratio"].map(fixed),
+        "Adj. p": table["padj"].map(significant),
+    }
+    caption = (
+        "Changed TADs against random sets of TADs, or the highest third of effects against the lowest. "
+        "enrichment.tsv has each subtype too."
+    )
+    return TextTable("What goes with the changes", caption, pd.DataFrame(rows), "half")
+
+
+def _profiles(run: Run, lines: Mapping[tuple[str, str], tuple[str, str]]) -> list[Chart]:
+    """A chart for each track and kind of site. `lines` has a name and a colour by source and group."""
+    table = run.table("signal/profiles")
+    found = []
+    for (track, site), rows in () if table is None else table.groupby(["track", "site"], sort=False):
+        traces = []
+        for (source, group), (name, colour) in lines.items():
+            own = rows[(rows["source"] == source) & (rows["group"] == group)].dropna(subset="mean")
+            if len(own):
+                label = f"{name} ({own['sites'].max():,})"
+                traces.append(charts.line(own["offset"] / 1e3, own["mean"], label, colour))
+        if traces:
+            y = "Peaks per bin" if rows["kind"].iloc[0] == "peaks" else "Mean signal"
+            figure = charts.figure(traces, f"Distance from the {site} (kb)", y, showlegend=True)
+            caption = "Averaged over the number of sites in brackets."
+            found.append(Chart(f"{track} at {SITES[site]}", caption, figure, "third"))
+    return found

@@ -1,0 +1,25 @@
+// Numbers and places as they stand in a sentence.
+
+const UNKNOWN = "–";
+
+const grouped = (number) => number.toLocaleString("en-US");
+const decimal = (value, digits = 2) => (value == null ? UNKNOWN : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "").replace("-", "−"));
+const inUnits = (size) => (size >= 1e6 ? `${size / 1e6} Mb` : size >= 1e3 ? `${size / 1e3} kb` : `${size} bp`);
+const exactly = ({ chrom, start, end }) => `${chrom}:${grouped(start)}–${grouped(end)}`;
+const shellWord = (text) => (/^[\w:./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+function probability(p) {
+  if (p == null) return UNKNOWN;
+  return p < 0.001 ? p.toExponential(2) : p.toPrecision(3);
+}
+
+function megabases({ chrom, start, end }) {
+  const digits = end - start < 50_000 ? 3 : 2;
+  return `${chrom}:${decimal(start / 1e6, digits)}–${decimal(end / 1e6, digits)}\u00a0Mb`;
+}
+
+/** a, b, c and 5 others. */
+function listed(words, most = 4) {
+  const items = words.length > most ? [...words.slice(0, most - 1), `${grouped(words.length - most + 1)} others`] : words;
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
+}

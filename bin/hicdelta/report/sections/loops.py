@@ -1,0 +1,55 @@
+"""The run's loops, and how strong they are on average in each sample."""
+
+import pandas as pd
+
+from hicdelta.contacts.resolution import in_units
+from hicdelta.report import methods, pileups, sample_charts
+from hicdelta.report.content import Answer, Chart, Panel, Section, TextTable
+from hicdelta.report.run import Run
+from hicdelta.report.wording import counted, percent
+
+QUESTION = "How many loops are there?"
+
+
+def build(run: Run) -> list[Section]:
+    if run.loops is None:
+        search = run.table("loops/search")
+        if search is None:
+            return []
+        why = search["reason"].fillna("No dot stands out from its background.").iloc[0]
+        return [Section("loops", "Loops", answers=[Answer(QUESTION, "None found", why, "absent")])]
+    length = in_units(int(round((run.loops["start2"] - run.loops["start1"]).median(), -3)))
+    how = "given" if run.files.params.get("loops") else "found"
+    lede = (
+        f"One set serves all conditions: {counted(len(run.loops), 'loop')} {how}, of median length {length}."
+    )
+    panels: list[Panel | None] = [pileups.of_loops(run), _strength(run), _orientation(run)]
+    section = Section(
+        "loops", "Loops", lede, [panel for panel in panels if panel], methods=methods.loops(run)
+    )
+    if not run.plan.contrasts:
+        section.answers = [Answer(QUESTION, f"{len(run.loops):,}", lede)]
+    return [section]
+
+
+def _strength(run: Run) -> Chart | None:
+    table = run.table("loops/strength")
+    if table is None or table["enrichment"].isna().all():
+        return None
+    figure = sample_charts.by_condition(run, table.set_index("sample")["enrichment"], "Enrichment", 1)
+    caption = "One dot a sample: all loops' centres over their surroundings. 1 means no loops."
+    return Chart("Loop strength", caption, figure, "third")
+
+
+def _orientation(run: Run) -> TextTable | None:
+    table = run.table("loops/anchors")
+    if table is None or "orientation" not in table or table["orientation"].isna().all():
+        return None
+    counts = table["orientation"].value_counts()
+    rows = {
+        "Sites": counts.index,
+        "Loops": counts.map("{:,}".format),
+        "Share": (counts / counts.sum()).map(percent),
+    }
+    caption = "Cohesin's loops mostly end at convergent sites."
+    return TextTable("CTCF at the anchors", caption, pd.DataFrame(rows), "third")

@@ -1,0 +1,170 @@
+"""The explorer in a browser, offline and without WebGL. Each visit also fails on any console error."""
+
+import io
+import re
+import shlex
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from hicdelta.io.results import read_table
+from tests.report.pages import expect_chosen, go, listed, place, saved, search, settled
+
+pytestmark = pytest.mark.xdist_group("report")
+
+
+@pytest.fixture(scope="module")
+def opened(visit, results):
+    with visit(results / "report.html") as page:
+        yield page
+
+
+@pytest.fixture
+def page(opened):
+    go(opened)
+    return opened
+
+
+def overlapping(tads, *places):
+    hits = [tads.query("chrom == @chrom and start < @end and end > @start") for chrom, start, end in places]
+    return sorted(pd.concat(hits).drop_duplicates()["start"])
+
+
+def test_search_finds_genes_and_loci_as_people_write_them(page, tads, genes):
+    one, other = genes.loc["chr1_gene1"], genes.loc["chr2_gene20"]
+    assert search(page, " CHR1_GENE1 ") == overlapping(tads, one)  # and not chr1_gene10
+    for query in ("chr1_gene1, chr2_gene20", "chr1_gene1 chr2_gene20", "chr1_gene1,chr2_gene20"):
+        assert search(page, query) == overlapping(tads, one, other)
+    for query in (
+        "chr2:3,000,000-5,500,000",
+        "2:3-5.5Mb",
+        "chr2:3.00–5.50 Mb",
+        "chr2\t3000000\t5500000",
+        "chr2\t3000000\t5500000\tpeak_1\t500\t+",
+    ):
+        assert search(page, query) == overlapping(tads, ("chr2", 3_000_000, 5_500_000))
+
+
+def test_search_takes_every_label_of_the_page(page, tads, results):
+    piled = read_table(next(results.glob("differential/*/pileup.tsv")))
+    for label, count in piled.groupby("group")["tads"].first().items():
+        search(page, label)
+        expect(page.locator(".count")).to_have_text(re.compile(f" of {count}$"))
+    up = tads.query("subtype == 'strength-change' and direction == 'up'")
+    assert search(page, "strength-change up") == search(page, "stronger") == sorted(up["start"]) != []
+
+
+def test_a_search_that_finds_nothing_says_why(page, tads, genes):
+    for query, why in (("NOSUCH", "is unknown"), ("ELSEWHERE", "lies on chr9, which was not analysed")):
+        assert search(page, query) == []
+        expect(page.locator(".remark")).to_contain_text(why)
+        expect(page.locator(".detail")).to_be_hidden()
+    called = tads[tads["called"].fillna(False)]
+    quiet = next(
+        name for name, gene in genes.iterrows() if overlapping(tads, gene) and not overlapping(called, gene)
+    )
+    page.check("text=Changed only")
+    assert search(page, quiet) == []
+    expect(page.locator(".remark")).to_contain_text("Filtered out")
+    expect(page.locator(".locus text[font-weight=bold]")).to_have_text(quiet)  # its locus is still drawn
+
+
+def test_a_gene_typed_slowly_is_labelled(page):
+    for name in ("chr2_gene31", "<u>gene</u>"):
+        search(page, name[:-4])
+        for letter in name[-4:]:
+            page.locator("input[type=search]").press_sequentially(letter)
+            settled(page)
+        expect(page.locator(".locus text[font-weight=bold]")).to_have_text(name)
+    assert page.locator("main u").count() == 0
+
+
+def test_the_list_is_in_the_order_that_it_says(page, tads):
+    shown = page.locator(".list tbody td:nth-child(3)").all_inner_texts()
+    assert [float(text) for text in shown] == pytest.approx(tads["padj"].nsmallest(13), rel=0.005, abs=0)
+    page.click("[data-sorts=padj]")
+    assert listed(page, "padj") == pytest.approx(tads["padj"].nlargest(13), rel=0.005, abs=0)
+    for extreme in (tads["strength"].min(), tads["strength"].max()):
+        page.press("[data-sorts=effect]", "Space")
+        assert listed(page, "effect")[0] == pytest.approx(extreme, abs=0.001)
+
+
+def test_the_keyboard_steps_through_the_list(page, tads):
+    go(page, sort="locus")
+    page.locator(".list tbody button").first.focus()
+    for _ in range(13):  # on to the next page
+        page.keyboard.press("ArrowDown")
+        settled(page)
+    expect_chosen(page, tads.iloc[13])
+
+
+def test_links_reload_and_back_keep_the_state(page, tads):
+    tad = tads[tads["chrom"] == "chr2"].iloc[2]
+    go(page, sort="locus")
+    search(page, "chr2")
+    page.locator(".list tbody tr").nth(2).click()
+    expect_chosen(page, tad)
+    page.click("[aria-label='Zoom out']")
+    settled(page)
+    command = page.inner_text(".detail code")
+    page.reload()
+    expect(page.locator(".detail code")).to_have_text(command)
+    expect(page.locator("input[type=search]")).to_have_value("chr2")
+    page.evaluate("history.go(-3)")
+    expect(page.locator("input[type=search]")).to_have_value("")
+    expect_chosen(page, tads.iloc[0])
+
+
+def test_a_filtered_list_is_saved_with_exact_coordinates(page, tads):
+    go(page, q="chr1", changed=1, sort="locus")
+    wanted = tads[tads["called"].fillna(False) & (tads["chrom"] == "chr1")]
+    table = pd.read_csv(io.StringIO(saved(page, ".save-tsv")[1]), sep="\t")
+    bed = pd.read_csv(io.StringIO(saved(page, ".save-bed")[1]), sep="\t", header=None)
+    for each in (table, bed):
+        assert each.iloc[:, :3].to_numpy().tolist() == wanted.iloc[:, :3].to_numpy().tolist()
+    assert table["strength"].tolist() == pytest.approx(wanted["strength"].tolist(), abs=0.001)
+
+
+def test_a_locus_has_every_layer_and_each_replicates_score(page, results, tads):
+    tad = tads.loc[tads["strength"].idxmax()]
+    go(page, pick=place(tad))
+    for layer in ("<b>wt</b>", "ko $a$", "TADs and boundaries", "Insulation", "Compartments", "Genes"):
+        expect(page.locator(".locus")).to_contain_text(layer)
+    scores = read_table(results / "scores/tads.tsv").filter(regex=r"^(?!chrom|start|end|reason)[^.]+$")
+    dots = page.locator(".cards li").first.locator("circle").all_text_contents()
+    assert [float(dot.rpartition(": ")[2].replace("−", "-")) for dot in dots] == pytest.approx(
+        list(scores.loc[tad.name]), abs=0.006
+    )
+    assert {"TAD", "Boundary", "Bin"} <= set(page.locator(".cards b").all_inner_texts())
+
+
+def test_a_saved_figure_and_its_command_name_the_same_locus(page, results, tads, tool, tmp_path):
+    search(page, "chr2_gene20")
+    tad, contrast = tads[tads["start"] == listed(page)[0]].iloc[-1], next(results.glob("differential/*")).name
+    name, text = saved(page, ".save-locus")
+    assert name == f"chr2_gene20_{place(tad).replace(':', '_')}_{contrast}.svg"
+    _, step, *arguments, _ = shlex.split(page.inner_text(".detail code"))
+    tool(step, *arguments, tmp_path / "paper.svg")
+    for figure in (text, (tmp_path / "paper.svg").read_text()):
+        said = " ".join(ElementTree.fromstring(figure).itertext())
+        for part in (f"{tad['start']:,}–{tad['end']:,}", "ko $a$ vs <b>wt</b>", "chr2_gene20", "Insulation"):
+            assert part in said
+
+
+def test_the_choice_follows_from_contrast_to_contrast(visit, course):
+    tables = {path.parent.name: read_table(path) for path in course.glob("differential/*/tads.tsv")}
+    with visit(course / "report.html") as page:
+        go(page, pick=place(tables["all_conditions"].iloc[7]))
+        expect(page.locator(".elsewhere tbody tr")).to_have_count(len(tables))
+        assert page.locator(".locus .map").count() == 3
+        for contrast, table in tables.items():
+            page.select_option(".list select", contrast)
+            settled(page)
+            expect_chosen(page, table.iloc[7])
+            effect = table["effect" if contrast == "all_conditions" else "strength"][7]
+            shown = page.inner_text(".list tbody tr:has([aria-pressed=true]) td").replace("−", "-")
+            assert float(shown) == pytest.approx(effect, abs=0.006)
+        search(page, "MYH9")
+        expect(page.locator(".remark")).to_contain_text("The run was given no genes")
