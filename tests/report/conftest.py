@@ -146,6 +146,7 @@ def cells(tool, tmp_path_factory):
     (results / "cells").mkdir()
     given = [scool, "--cells", shutil.copy(folder / "pools/cells.tsv", results / "cells"), "--tads", tads]
     tool("variability", *given, "--cell-type=target", "-o", results / "cells/target.variability.tsv")
+    tool("embed", *given[:3], "-o", results / "cells/embedding.tsv")
     tool("report", results, "-o", results / "report.html")
     return results
 

@@ -140,6 +140,8 @@ def test_single_cells_with_tads(visit, cells):
         reach(page, "#cells [data-chart]")
         expect(page.locator("#cells .lede")).to_contain_text("40 of 40 cells were kept")
         expect(page.locator("[data-chart=cells-depth-and-range] .scatterlayer .point")).to_have_count(40)
+        expect(page.locator("[data-chart=cells-cells-by-type] .scatterlayer .point")).to_have_count(40)
+        expect(page.locator("header")).to_contain_text("Do cells group by type?")
         expect_chosen(page, tads.loc[tads["pvalue"].idxmin()])
         assert page.locator(".locus .ratio").count() == 1
 

@@ -30,7 +30,7 @@ COLOURS = """async (pairs) => {
       const [r, g, b] = data.subarray(4 * (y * width + x));
       pairs.forEach(([a, c, d, e], k) => {
         if (one < a || one >= c || other < d || other >= e || (r === 233 && g === 235)) return;
-        if (other - one > c - a) return;
+        if (other - one > Math.max(c - a, e - d)) return;
         const dark = 765 - r - g - b;
         sums[k].red += Math.sign(r - b) * dark; sums[k].dark += dark; sums[k].count++;
       });
@@ -58,6 +58,14 @@ def signed(run, kind):
     return rows
 
 
+def sides(run, comparison, boundary):
+    """Each ends at the next boundary."""
+    table, middle = features.tested(run, comparison)["boundaries"], boundary["position"]
+    gaps, most = table["position"][table["chrom"] == boundary["chrom"]] - middle, 10 * run.bin_size
+    before, after = (int(np.min(own[own > 0].to_numpy(), initial=most)) for own in (-gaps, gaps))
+    return [middle - before, middle], [middle, middle + after]
+
+
 def test_every_drawn_ratio_has_the_sign_of_its_row(visit, run):
     wrong = []
     with visit(run.files.path / "report.html") as page:
@@ -68,8 +76,7 @@ def test_every_drawn_ratio_has_the_sign_of_its_row(visit, run):
                 wrong.append(place(tad))
         for comparison, boundary in signed(run, "boundaries"):
             go(page, contrast=comparison.id, kind="boundaries", pick=place(boundary))
-            middle, reach = boundary["position"], 8 * run.bin_size
-            left, right = [middle - reach, middle], [middle, middle + reach]
+            left, right = sides(run, comparison, boundary)
             before, after, across = page.evaluate(COLOURS, [left * 2, right * 2, left + right])[-1]
             if (before["red"] + after["red"] > 2 * across["red"]) != boundary["up"]:
                 wrong.append(place(boundary))

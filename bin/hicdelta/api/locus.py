@@ -87,7 +87,7 @@ def of_run(run: Run, contrast: str | None, all_conditions: bool, view: View) -> 
             [marked.drop(index), feature.to_frame().T.assign(name=None)]
         ).infer_objects()
         results.describe(scene, run, comparison, feature)
-        if feature["kind"] == "tads" and view.is_matched:
+        if feature["kind"] == "tads" and view.is_matched and run.tests_against_crossing:
             scene.tad = feature["start"], feature["end"]
         break
     return scene, inputs.chromsizes

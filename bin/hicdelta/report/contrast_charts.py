@@ -54,7 +54,7 @@ def histogram(run: Run, rows: pd.DataFrame, kind: Kind) -> Chart:
     ]
     figure = charts.figure(traces, "p-value", f"{kind.heading}s", showlegend=False, bargap=0.08)
     caption = "Level with the dotted line if nothing differs; real differences pile up at the left."
-    if run.has_local_strength:
+    if run.tests_against_crossing:
         caption = "Real changes pile up at the left. The test asks for a least effect, so the rest lie right."
     return Chart(f"P-values of {kind.plural}", caption, figure, "third")
 

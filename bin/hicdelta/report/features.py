@@ -100,14 +100,12 @@ def comparisons(run: Run) -> list[Comparison]:
 
 
 def kinds(run: Run) -> list[Kind]:
-    """A folder of format 1 calls TADs by their `effect`, and measures `strength` against far contacts."""
-    if run.has_local_strength:
+    """With the meaning that this run's test gave to a TAD's strength."""
+    if run.tests_against_crossing:
         return list(KINDS)
-    meanings = TAD_MEANINGS | {
-        "stronger": "more contact inside, for its contacts with the rest of the chromosome",
-        "weaker": "less contact inside, for its contacts with the rest of the chromosome",
-    }
-    return [replace(TADS, effect="Effect", column="effect", meanings=meanings), *KINDS[1:]]
+    plain = {"stronger": "more contact inside", "weaker": "less contact inside"}
+    tads = replace(TADS, meanings=TAD_MEANINGS | plain)
+    return [replace(tads, effect="Effect", column="effect") if run.is_first_format else tads, *KINDS[1:]]
 
 
 def tested(run: Run, comparison: Comparison) -> dict[str, pd.DataFrame]:

@@ -15,7 +15,7 @@ QUESTIONS = {
     "tads": "How many TADs changed?",
     "boundaries": "How many boundaries changed?",
     "loops": "How many loops changed?",
-    "compartments": "Did compartments change?",
+    "compartments": "How many compartment bins changed?",
 }
 MANY_UNTESTED = 0.2
 CROSSINGS = {"A_to_B": "from A to B", "B_to_A": "from B to A", "unassigned_switch": "side"}
@@ -61,13 +61,12 @@ def _compartments(run: Run, bins: pd.DataFrame | None, title: str) -> Answer:
     called, tested = bins[is_called(bins)], bins["called"].count()
     of_all = f"of {tested:,} compartment bins of {in_units(run.plan.resolutions.compartments)}"
     if called.empty:
-        return Answer(
-            question, "None found", f"None {of_all} differs clearly enough to be called.", subject=title
-        )
+        detail = f"None {of_all} differs clearly enough to be called."
+        return Answer(question, f"None of {tested:,}", detail, subject=title)
     counts = called["switch"].value_counts()
     crossed = listed(f"{counts[kind]:,} switched {way}" for kind, way in CROSSINGS.items() if kind in counts)
     detail = f"{len(called):,} {of_all} changed; {crossed or 'none switched side'}."
-    return Answer(question, f"In {percent(len(called) / tested)} of bins", detail, subject=title)
+    return Answer(question, f"{len(called):,} of {tested:,}", detail, subject=title)
 
 
 def limits(run: Run, tables: Mapping[str, pd.DataFrame], title: str) -> list[Limit]:
@@ -83,11 +82,11 @@ def limits(run: Run, tables: Mapping[str, pd.DataFrame], title: str) -> list[Lim
     if steps:
         calls = f"{counted(steps, 'call')} {'lies' if steps == 1 else 'lie'} at a step in copy number"
         found.append(Limit(f"In {title}, {calls}, where the DNA itself may be rearranged.", Concern.DOUBTS))
-    if "tads" in tables and not run.has_local_strength and tables["tads"]["method"].eq("counts").any():
+    if "tads" in tables and run.is_first_format and tables["tads"]["method"].eq("counts").any():
         text = (
             "These results are of hicdelta 0.1.0, whose test took copy number and random ligation for "
-            "changes of TADs. It measured a TAD against far contacts, so its sign can differ from the map "
-            "drawn here. Run the pipeline again for today's test."
+            "changes of TADs. It measured a TAD against far contacts, and not against its "
+            "surroundings. Run the pipeline again for today's test."
         )
         found.append(Limit(text, Concern.DOUBTS))
     return found

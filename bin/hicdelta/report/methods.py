@@ -125,7 +125,7 @@ def tests(run: Run, contrast: Contrast, tables: Mapping[str, pd.DataFrame]) -> l
         f", with {contrast.block or trust.block_column(run)} as a blocking factor" if contrast.blocks else ""
     )
     sentences = [DIFFDOMAIN] if by_diffdomain else []
-    if run.has_local_strength:
+    if not run.is_first_format:
         sentences += [SCORES[kind] for kind in modelled]
         sentences += [f"{MODEL}{block}."] if modelled else []
         sentences += [

@@ -106,7 +106,7 @@ def _subtitle(run: Run) -> str:
     if len(plan.chromsizes) == 1:
         genome = f"chromosome {next(iter(plan.chromsizes)).removeprefix('chr')}"
     steps = {"TADs": sizes.tads, "compartments": sizes.compartments, "3D": sizes.structure}
-    if run.files.params.get("skip_structure"):
+    if not (run.files.path / "structure").exists():
         del steps["3D"]
     bins = ", ".join(f"{step} at {in_units(size)}" for step, size in steps.items() if size)
     return (

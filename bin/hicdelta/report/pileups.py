@@ -54,14 +54,13 @@ def _tads(run: Run, contrast: Contrast, pileup: pd.DataFrame) -> Chart:
     for group, own in pileup.groupby("group", sort=False):
         ratio = charts.image(own, "log2_ratio")
         reference, target = (charts.log2(charts.image(own, side)) for side in ("reference", "target"))
-        ratio = ratio if run.has_local_strength else ratio - _crossing(ratio)
+        ratio = ratio - _crossing(ratio) if run.is_first_format else ratio
         images += _set(run, contrast, f"{group}, n = {own['tads'].iloc[0]:,}", [reference, target, ratio])
     figure = charts.tiles(images, "log₂", RATIO_LIMIT, outline=(1 / 3, 2 / 3), in_sets_of=3)
     caption = (
         "Observed over expected in each condition, averaged over the TADs of each kind, each scaled to the "
-        "dashed square. The ratio is target over reference"
+        "dashed square. Their ratio is matched in the contacts that cross the square's edges."
     )
-    caption += "." if run.has_local_strength else ", against the contacts that cross the square's edges."
     return Chart("Pile-ups of TADs", caption, figure, "full")
 
 

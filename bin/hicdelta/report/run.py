@@ -96,9 +96,16 @@ class Run:
         return None if table is None or table.empty else table
 
     @property
-    def has_local_strength(self) -> bool:
-        """False for a folder of format 1, where a TAD's `strength` and `called` have older meanings."""
-        return self.plan.format > 1
+    def is_first_format(self) -> bool:
+        """In such a folder, a TAD's `effect` is signed, and is measured against far contacts."""
+        return self.plan.format == 1
+
+    @cached_property
+    def tests_against_crossing(self) -> bool:
+        """Whether a TAD's strength is measured against the contacts across its ends. DiffDomain's is not."""
+        tables = (self.contrast_table(each, "tads") for each in self.plan.contrasts)
+        by_diffdomain = any(table["method"].eq("diffdomain").any() for table in tables if table is not None)
+        return not (self.is_first_format or by_diffdomain)
 
     def scores(self, kind: str) -> pd.DataFrame | None:
         """A column for each sample, by chrom, start and end. A loop's are those of its whole span."""

@@ -62,14 +62,15 @@ def copy_number(run: Run) -> Chart | None:
         "hovertemplate": "%{z}<extra></extra>",
     }
     named = lengths[lengths > NAMED_SHARE * total]
-    middles = (before[named.index] + named / 2) / total * GENOME_COLUMNS
+    ticks = (before[named.index] + named / 2).rename(lambda name: name.removeprefix("chr"))
+    if len(lengths) == 1:
+        step = 10 ** int(np.log10(total / 2))
+        ticks = pd.Series({f"{at / 1e6:g} Mb": at for at in range(0, total, step * (1 + total // step // 8))})
     names = [run.sample_names[sample] for sample in samples]
     figure = charts.figure(
         [trace],
-        "Chromosome",
-        xaxis=charts.labelled_axis(
-            [name.removeprefix("chr") for name in named.index], tickvals=list(middles)
-        ),
+        "Chromosome" if len(lengths) > 1 else lengths.index[0],
+        xaxis=charts.labelled_axis(list(ticks.index), tickvals=list(ticks / total * GENOME_COLUMNS)),
         yaxis=charts.labelled_axis(names if len(names) <= NAMED_SAMPLES else [], autorange="reversed"),
         height=int(np.clip(70 + 16 * len(names), 160, 700)),
     )

@@ -18,7 +18,7 @@ MEASURES = {
     "loops": ("loops", "strengthened", "weakened"),
     "compartments": ("compartments", "strengthened", "weakened"),
     "decay": ("the distance decay", "flattened", "steepened"),
-    "background": ("random ligation", "rose", "fell"),
+    "background": ("the background", "rose", "fell"),
 }
 
 
@@ -34,7 +34,7 @@ def verdict(run: Run, contrast: Contrast, tables: Mapping[str, pd.DataFrame]) ->
         detail = f"A shift of the whole genome could not be tested{commonest_reason(genome)}."
         return Verdict(title, _capital(calls), detail)
     moved = genome[genome["verdict"].isin(["up", "down"])]
-    detail = f"One by one, {calls}."
+    detail = f"Tested one by one, {calls}."
     if len(unsure := genome[genome["verdict"].isna() & genome["shift"].notna()]):
         detail += f" The shift of {listed(map(_name, unsure['measure']), 5)} is too uncertain to call."
     if moved.empty:
@@ -81,13 +81,14 @@ def table(run: Run, contrast: Contrast) -> TextTable | None:
     ]
     rows = {
         "Measure": [_capital(_name(measure)) for measure in genome["measure"]],
+        "Verdict": outcomes,
         "Shift (log₂)": genome["shift"].map(fixed),
         "Standard error": genome["standard_error"].map(fixed),
         "Between replicates": genome["between_replicates"].map(fixed),
         "p": genome["pvalue"].map(significant),
-        "Verdict": outcomes,
     }
     caption = (
-        "How far each measure moved over the whole genome, beside how far it differs between replicates."
+        "How far each measure moved over the whole genome, beside how far it differs between replicates. "
+        "The background is the most that random ligation can be."
     )
     return TextTable("The whole genome", caption, pd.DataFrame(rows).fillna(UNKNOWN))

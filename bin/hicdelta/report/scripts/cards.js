@@ -48,7 +48,7 @@ function card(feature, scores, { kinds, allGroups, chosen }, choose) {
   const head = element("button", { ariaPressed: String(feature === chosen), onclick: () => choose(feature) }, element("b", {}, kind.heading), ` ${megabases(feature)}`);
   const change = element("span", {}, feature.change);
   change.style.color = colourOf(feature);
-  const figures = feature.padj === null ? "" : ` · ${decimal(feature.effect)} · p ${probability(feature.padj)}`;
+  const figures = feature.padj === null ? "" : ` · ${decimal(feature.effect)} · adj.\u00a0p\u00a0${probability(feature.padj)}`;
   return element("li", {}, head, element("p", {}, change, figures), scores ? scorePlot(scores, allGroups) : "");
 }
 

@@ -8,6 +8,7 @@ const AXIS = {
   zeroline: false,
   ticks: "",
   ticklabelstandoff: 4,
+  ticklabeloverflow: "allow",
   title: { standoff: 8, font: { size: 12 } },
 };
 const COLOURBAR = { thickness: 10, len: 0.75, outlinewidth: 0, title: { side: "right", font: { size: 12 } } };

@@ -55,7 +55,7 @@ widgets.explorer = async (root, data, key) => {
     if (query.value.trim() !== (state.q ?? "")) query.value = state.q ?? "";
     [changedOnly.checked, allMaps.checked, contrast.value] = [Boolean(state.changed), scene.showsAll, scene.comparison.id];
     allMaps.parentElement.hidden = run.groups.length <= 2 || !scene.comparison.reference;
-    [matchBox.checked, matchBox.parentElement.hidden] = [!scene.unmatched, scene.chosen?.kind !== "tads" || !scene.comparison.reference];
+    [matchBox.checked, matchBox.parentElement.hidden] = [!scene.unmatched, !scene.canMatch];
     for (const tab of root.querySelectorAll("[data-kind]")) {
       tab.hidden = !scene.offered.some(({ id }) => id === tab.dataset.kind);
       tab.ariaPressed = String(tab.dataset.kind === scene.kind.id);

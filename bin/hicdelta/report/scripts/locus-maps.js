@@ -79,7 +79,7 @@ function mapRows(scene, axis) {
   };
   const cuts = atEqualDepth(maps, drawn.map((group) => group.id));
   const [reference, target] = [comparison.reference, comparison.target].map((id) => drawn.find((group) => group.id === id));
-  const isAroundTad = reference && !scene.unmatched && chosen?.kind === "tads" && overlaps(chosen, axis.view);
+  const isAroundTad = reference && scene.canMatch && !scene.unmatched && overlaps(chosen, axis.view);
   const tad = isAroundTad ? [chosen.start, chosen.end].map((place) => Math.round(place / maps.step) - maps.first) : null;
   const likeReference = ({ id }) => matched(cuts.get(reference.id), cuts.get(id), tad);
   const bands = drawn.map((group) => (tad ? likeReference(group) : cuts.get(group.id).values));

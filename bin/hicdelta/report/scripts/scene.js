@@ -103,7 +103,8 @@ async function sceneOf(state, key, run) {
   };
   const contents = view ? await contentsOf(key, view, comparison, groups, run) : {};
   const expression = view ? (await featuresOf(key, comparison, "genes")).within(view).filter((gene) => asked.has(gene.name)) : [];
+  const canMatch = run.matchesTads && pair.length > 0 && chosen?.kind === "tads";
   const { kinds, coding, signals } = run;
   const shared = { kinds, coding, signals, allGroups: run.groups, hasGenes: !run.withoutGenes };
-  return { ...shared, ...list, ...contents, comparison, offered, kind, chosen, view, focus, groups, showsAll, asked, genesIn, expression, unmatched: Boolean(state.unmatched) };
+  return { ...shared, ...list, ...contents, comparison, offered, kind, chosen, view, focus, groups, showsAll, asked, genesIn, expression, canMatch, unmatched: canMatch && Boolean(state.unmatched) };
 }

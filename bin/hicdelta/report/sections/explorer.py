@@ -79,6 +79,7 @@ def _data(run: Run, lists: Lists, made: Tiles) -> dict[str, object]:
         "kinds": [asdict(kind) | {"title": kind.title} for kind in (*features.kinds(run), GENES)],
         "coding": made.coding,
         "signals": run.signals,
+        "matchesTads": run.tests_against_crossing,
         "oriented": sorted(run.oriented_chromosomes),
         "withoutGenes": _why_no_genes(run),
     }

@@ -54,13 +54,13 @@ def _samples(run: Run) -> TextTable:
             f" The cis share is unknown where {why}." for why in quality["reason"].dropna().unique()
         )
     if (background := run.table("replicates/background")) is not None and background["excess"].count():
-        rows["Extra random ligation"] = background.set_index("sample")["excess"].map(percent)
-        caption += " Random ligation is the share of contacts beyond the cleanest library's."
+        rows["Extra background"] = background.set_index("sample")["excess"].map(percent)
+        caption += " Extra background is the share that may be random ligation, less the cleanest library's."
     agreement = run.files.table("replicates/agreement.tsv")
     if agreement is not None and agreement["scc_own"].notna().any():
         agreement = agreement.set_index("sample")
         rows["SCC, nearest replicate"] = agreement["scc_own"].map(lambda value: fixed(value, 3))
-        rows["Verdict"] = trust.sample_verdicts(run)
+        rows.insert(2, "Verdict", trust.sample_verdicts(run))
     return TextTable("Samples", caption, rows.dropna(axis=1, how="all").fillna(UNKNOWN))
 
 
