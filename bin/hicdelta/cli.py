@@ -1,5 +1,6 @@
 """Starts a step, as `hicdelta <step>` or `hicdelta-<step>`."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -11,6 +12,7 @@ import typer
 
 from hicdelta import __version__, tools
 from hicdelta.errors import InputError, WorkerCrash
+from hicdelta.memory import keep_freed_memory
 from hicdelta.tools._options import Question
 
 CRASH = 1
@@ -26,6 +28,7 @@ def steps() -> list[str]:
 
 def main() -> None:
     """The step is the end of the program's name, or else its first argument."""
+    atexit.register(gc.freeze)  # spares a tenth of a second of searching the libraries for garbage
     program = Path(sys.argv[0]).stem
     if program.startswith("hicdelta-"):
         run_step(program.removeprefix("hicdelta-"), sys.argv[1:], program)
@@ -41,6 +44,7 @@ def run_step(step: str, arguments: list[str], program: str) -> None:
         return
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))  # read once, when numpy loads
     gc.set_threshold(200_000)  # or the collector keeps searching the libraries as they load
+    keep_freed_memory()
     try:
         _step_app(step)(arguments, prog_name=program)
     except InputError as error:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from difflib import SequenceMatcher
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from hicdelta.errors import InputError
@@ -13,6 +14,8 @@ from hicdelta.results import Table, all_tables, table_with
 
 # A spreadsheet would run such a cell as a formula. Bare signs, as in a strand or an SV type, are harmless.
 FORMULA = re.compile(r"[=+\-@\t\r](?![+\-]*$)")
+NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
+ROWS_AT_ONCE = 50_000
 DTYPES = {str: "str", float: "float64", bool: "boolean"}  # whole numbers become floats only beside an NA
 BED_COLUMNS = ("chrom", "start", "end", "name", "score", "strand", "thick_start", "thick_end", "color")
 REMEDY = "Give a table that hicdelta wrote, unchanged"
@@ -28,9 +31,15 @@ def write_result(declared: Table, table: pd.DataFrame, path: Path) -> None:
 
 def write_table(table: pd.DataFrame, path: Path, *, header: bool = True, exact: bool = False) -> None:
     """BED and bedGraph have no `header`. `exact` keeps every digit, for a table that a later step reads."""
-    cells = pd.DataFrame({name: _as_cells(column, exact) for name, column in table.items()})
-    with output_file(path) as draft:
-        cells.to_csv(draft, sep="\t", index=False, header=header, na_rep="NA")
+    with output_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        if header:
+            file.write("\t".join(_quoted(str(name)) for name in table.columns) + "\n")
+        # One format for each row is several times as fast as to_csv.
+        for first in range(0, len(table) if table.size else 0, ROWS_AT_ONCE):
+            rows = table.iloc[first : first + ROWS_AT_ONCE]
+            formats, cells = zip(*(_as_cells(column, exact) for _, column in rows.items()), strict=True)
+            line = "\t".join(formats) + "\n"
+            file.write("".join([line % row for row in zip(*cells, strict=True)]))
 
 
 def read_result(declared: Table, path: Path) -> pd.DataFrame:
@@ -120,14 +129,24 @@ def _kinds(names: list[str], declared: Table | None) -> dict[str, type]:
     return {name: known[name] for name in names if name in known}
 
 
-def _as_cells(column: pd.Series, exact: bool) -> pd.Series:
-    if pd.api.types.is_bool_dtype(column):
-        return column.map({True: "true", False: "false"})
-    if pd.api.types.is_float_dtype(column) and not exact:  # several times as fast as to_csv's float_format
-        digits = [f"{value:.7g}" for value in column.to_numpy(float, na_value=0).tolist()]
-        return pd.Series(digits, column.index, object).where(column.notna())
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    text = column.astype("string")
-    formulas = list(filter(FORMULA.match, text.dropna().unique()))
-    return text.mask(text.isin(formulas), "'" + text) if formulas else text
+def _as_cells(column: pd.Series, exact: bool) -> tuple[str, list]:
+    """A format, and what it is to be given in each row."""
+    is_float, is_flag = pd.api.types.is_float_dtype(column), pd.api.types.is_bool_dtype(column)
+    if is_float or pd.api.types.is_integer_dtype(column):
+        form, is_unknown = ("%r" if exact else "%.7g") if is_float else "%d", column.isna().to_numpy()
+        if not is_unknown.any():
+            return form, column.tolist()
+        cells = np.full(len(column), "NA", object)
+        cells[~is_unknown] = [form % number for number in column[~is_unknown].tolist()]
+        return "%s", cells.tolist()
+    codes, texts = pd.factorize(column if is_flag else column.astype("string"))
+    spelled = [str(text).lower() if is_flag else _as_text(text) for text in texts.tolist()]
+    return "%s", np.array([*spelled, "NA"], object)[codes].tolist()
+
+
+def _as_text(text: str) -> str:
+    return _quoted(f"'{text}" if FORMULA.match(text) else text)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text

@@ -3,6 +3,8 @@
 HDF5's own filters take five times as long, and under a lock that stops every other thread.
 """
 
+from functools import partial
+
 import h5py
 import numpy as np
 from zlib_ng import zlib_ng
@@ -17,13 +19,11 @@ def read_column(column: h5py.Dataset, start: int, stop: int, dtype: type | None 
     if not _has_usual_storage(column):
         return column.astype(dtype or column.dtype)[start:stop]
     (length,), stored, stop = column.chunks, column.dtype, min(stop, len(column))
-    values = np.empty(stop - start, dtype or stored)
-    step = max(CHUNK // length, 1) * length
-    for first in range(start - start % length, stop, step):
-        block = _decoded(column, first, min(first + step, stop))
-        skipped = max(start - first, 0)
-        values[first + skipped - start : first + step - start] = block[skipped : stop - first]
-    return values
+    first, step = start - start % length, max(CHUNK // length, 1) * length
+    values = np.empty(stop - first + -stop % length, dtype or stored)  # of whole chunks
+    for at in range(first, stop, step):
+        _decode(column, at, length, values[at - first : at - first + step])
+    return values[start - first : stop - first]
 
 
 def _has_usual_storage(column: h5py.Dataset) -> bool:
@@ -32,17 +32,19 @@ def _has_usual_storage(column: h5py.Dataset) -> bool:
     return filters == FILTERS and column.dtype.isnative
 
 
-def _decoded(column: h5py.Dataset, first: int, stop: int) -> np.ndarray:
-    """At least column[first:stop], where `first` starts a chunk."""
-    (length,), size = column.chunks, column.dtype.itemsize
+def _decode(column: h5py.Dataset, first: int, length: int, into: np.ndarray) -> None:
+    """Fills `into` with the chunks of `length` values from `first` on."""
+    stored, read = column.dtype, column.id.read_direct_chunk
     try:
-        chunks = [column.id.read_direct_chunk((at,)) for at in range(first, stop, length)]
+        chunks = [read((at,)) for at in range(first, first + len(into), length)]
     except (RuntimeError, OSError, MemoryError):  # a chunk that was never written, which HDF5 fills in
-        return column[first:stop]
-    if any(skipped_filters for skipped_filters, _ in chunks):
-        return column[first:stop]
-    shuffled = b"".join(_inflated(chunk, length * size) for _, chunk in chunks)
-    return _unshuffled(np.frombuffer(shuffled, np.uint8).reshape(-1, size, length)).view(column.dtype)
+        chunks = []
+    if not chunks or any(skipped_filters for skipped_filters, _ in chunks):
+        values = column[first : first + len(into)]
+    else:
+        shuffled = b"".join([_inflated(chunk, length * stored.itemsize) for _, chunk in chunks])
+        values = _unshuffled(np.frombuffer(shuffled, np.uint8).reshape(-1, stored.itemsize, length), stored)
+    into[: len(values)] = values
 
 
 def _inflated(chunk: bytes, size: int) -> bytes:
@@ -52,19 +54,31 @@ def _inflated(chunk: bytes, size: int) -> bytes:
         raise OSError(str(error)) from error
 
 
-def _unshuffled(planes: np.ndarray) -> np.ndarray:
+def _unshuffled(planes: np.ndarray, stored: np.dtype) -> np.ndarray:
     """planes[chunk, k] holds the k-th byte of each value. The highest bytes are nearly always 0."""
-    size = planes.shape[1]
+    size = stored.itemsize
     highest = next((k for k in range(size - 1, 0, -1) if planes[:, k].max()), 0)
-    values = planes[:, highest].astype(f"<u{size}")
+    width = (
+        size if stored.kind == "f" else 1 << highest.bit_length()
+    )  # whole numbers get no more than they use
+    values = planes[:, highest].astype(f"<u{width}", copy=False)
     for k in reversed(range(highest)):
         values <<= 8
         values |= planes[:, k]
-    return values.ravel()
+    return values.ravel().view(stored) if width == size else values.ravel()
+
+
+def _partly_deflated(planes: np.ndarray) -> bytes:
+    """One zlib stream, in which the lowest bytes are stored as they are."""
+    lowest, others = zlib_ng.compressobj(0), zlib_ng.compressobj(1, wbits=-15)
+    start = lowest.compress(planes[0]) + lowest.flush(zlib_ng.Z_FULL_FLUSH)
+    return start + others.compress(planes[1:]) + others.flush() + zlib_ng.adler32(planes).to_bytes(4)
 
 
 class ColumnWriter:
     def __init__(self, group: h5py.Group, name: str, dtype: type) -> None:
+        # Deflating the lowest byte of bin2_id saves little room, and doubles the time to write and read it.
+        self._deflate = _partly_deflated if name.endswith("bin2_id") else partial(zlib_ng.compress, level=1)
         self._column = group.create_dataset(name, (0,), dtype, maxshape=(None,), chunks=(CHUNK,), **STORAGE)
         self._chunk = np.zeros(CHUNK, self._column.dtype)
         self.length = 0
@@ -86,4 +100,4 @@ class ColumnWriter:
     def _write(self) -> None:
         self._column.resize((self.length,))
         planes = np.ascontiguousarray(self._chunk.view(np.uint8).reshape(CHUNK, -1).T)
-        self._column.id.write_direct_chunk(((self.length - 1) // CHUNK * CHUNK,), zlib_ng.compress(planes, 1))
+        self._column.id.write_direct_chunk(((self.length - 1) // CHUNK * CHUNK,), self._deflate(planes))

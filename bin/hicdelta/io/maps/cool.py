@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-import cooler
 import h5py
 import numpy as np
 from scipy import sparse
@@ -50,11 +49,15 @@ def _opened(path: Path) -> h5py.File:
 
 def open_cool(file: h5py.File, path: Path, detail: str | None) -> ContactMap:
     groups = _groups(file, path, detail)
-    first = cooler.Cooler(groups[0])
-    is_plain = first.binsize is not None and first.storage_mode == "symmetric-upper"
-    contact_map: ContactMap = CoolMap(path, groups) if is_plain else _spooled(path, first)
+    described = groups[0].attrs
+    is_fixed = str(described.get("bin-size"))[:1].isdigit()  # and not "null"
+    is_plain = is_fixed and described.get("storage-mode", "symmetric-upper") in (
+        "symmetric-upper",
+        b"symmetric-upper",
+    )
+    contact_map: ContactMap = CoolMap(path, groups) if is_plain else _spooled(path, groups[0])
     if not contact_map.holds_counts and not contact_map.prepared and _can_undo_weights(path, groups[0]):
-        contact_map = _spooled(path, first, groups[0]["bins/weight"][:])
+        contact_map = _spooled(path, groups[0], groups[0]["bins/weight"][:])
     if groups[0].parent.name == "/cells":
         contact_map.name = groups[0].name.removeprefix("/cells/")
     return contact_map
@@ -91,8 +94,11 @@ def _can_undo_weights(path: Path, group: h5py.Group) -> bool:
     return undoing_weights(group["bins/weight"][:], rows, columns, usable_values(values, path)) is not None
 
 
-def _spooled(path: Path, level: cooler.Cooler, weights: Floats | None = None) -> SpooledMap:
+def _spooled(path: Path, group: h5py.Group, weights: Floats | None = None) -> SpooledMap:
     """The slower way, for bins of variable width, square storage, and values that hold their `weights`."""
+    import cooler  # slow to load
+
+    level = cooler.Cooler(group)
     table = level.bins()[["chrom", "start", "end"]][:]
     bins = Bins(table["chrom"], table["start"], table["end"], path)
     pixels, step = level.pixels()[PIXEL_COLUMNS], PIXELS_AT_ONCE // 8
@@ -106,7 +112,8 @@ class CoolMap(ContactMap):
     def __init__(self, path: Path, groups: list[h5py.Group]) -> None:
         super().__init__(path)
         finest = groups[0]
-        self.chromsizes = {str(name): int(size) for name, size in cooler.Cooler(finest).chromsizes.items()}
+        names = finest["chroms/name"].asstr("utf-8")[:].tolist()
+        self.chromsizes = dict(zip(names, map(int, finest["chroms/length"][:]), strict=True))
         self.prepared = finest.attrs.get("generated-by") == "hicdelta"
         self.exact_lengths = bool(finest.attrs.get("exact-lengths", True))
         self._library_bp = int(finest.attrs.get("library-bp", sum(self.chromsizes.values())))
@@ -207,7 +214,7 @@ class CoolMap(ContactMap):
         rows = np.flatnonzero(np.diff(counts.indptr))
         if (counts.indices[counts.indptr[rows]] < rows).any():
             raise damaged(self.path, "it claims to hold the upper triangle, but has pixels below")
-        if not counts.data.all():
+        if counts.data.min(initial=1) == 0:
             counts.eliminate_zeros()
         return counts
 
