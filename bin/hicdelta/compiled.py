@@ -8,21 +8,28 @@ from typing import Any
 
 import numba
 
-# Sums may be reordered, which lets a loop use the processor's vectors. Each loop runs on one thread.
-OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy", "nogil": True}
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True}  # each loop runs on one thread
+REORDERED = {"reassoc", "contract", "nsz"}
 
 inlined = numba.njit(inline="always", **OPTIONS)
 
 
-def kernel(signature: str) -> Callable[[Callable[..., Any]], Any]:
-    """Compiles at once, so that forked workers need not, and keeps the machine code for the next process."""
+def kernel(
+    signatures: str | list[str] | None = None, *, reordered: bool = False
+) -> Callable[[Callable[..., Any]], Any]:
+    """Compiles a function, and keeps the machine code for the next process.
+
+    With `signatures` that happens at once, so that forked workers need not; otherwise as types are met.
+    A sum along a loop uses the processor's vectors only if its terms may be `reordered`.
+    """
+    options: dict[str, Any] = OPTIONS | {"cache": True, "fastmath": REORDERED if reordered else False}
 
     def compile_(function: Callable[..., Any]) -> Any:
         try:
-            return numba.njit(signature, cache=True, **OPTIONS)(function)
+            return numba.njit(signatures, **options)(function)
         except RuntimeError:  # numba can write neither beside the code nor in a home, as in a container
             numba.config.CACHE_DIR = str(_private_folder())  # type: ignore[attr-defined]
-            return numba.njit(signature, cache=True, **OPTIONS)(function)
+            return numba.njit(signatures, **options)(function)
 
     return compile_
 

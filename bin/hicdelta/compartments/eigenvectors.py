@@ -1,8 +1,12 @@
 """The leading eigenvectors of observed over expected, minus one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from scipy import sparse
+from scipy.linalg import blas
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from hicdelta.arrays import Floats
@@ -17,6 +21,7 @@ CLIPPED_SHARE = 0.001  # of pixels, so that a few outliers cannot make an eigenv
 WELL_FILLED = 0.2  # share of pixels with a contact; emptier distances are mostly noise, and count less
 # Noise alone gives eigenvalues up to twice the norm of a row. At 2.2, 60% of a vector's variance is signal.
 MIN_SIGNAL = 2.2
+DENSE_FROM = 1 / 8  # of the square filled, which then takes at most four times the memory
 LEAST_CONTRAST = 0.001  # in a smoothed map, even rounding errors stand out of the noise
 
 
@@ -45,9 +50,11 @@ def leading_components(ratios: Ratios) -> Components:
     if not upper.data.any():
         raise NotComputable("no contacts away from the diagonal")
 
+    observed = _multiplier(upper)
+
     def product(vector: Floats) -> Floats:
         vector = vector * valid
-        return (symmetric_product(upper, vector) - distance_product(trust, vector)) * valid
+        return (observed(vector) - distance_product(trust, vector)) * valid
 
     start = np.random.default_rng(0).normal(size=n) * valid
     operator = LinearOperator((n, n), product, dtype=float)
@@ -65,6 +72,13 @@ def leading_components(ratios: Ratios) -> Components:
     # A pattern of size θ in noise of norm σ has eigenvalue θ + σ²/θ, and σ²/θ² of its vector is noise.
     sizes = (values[clear] + np.sqrt(values[clear] ** 2 - 4 * noise[clear] ** 2)) / 2
     return Components(values[clear], vectors[:, clear], (noise[clear] / sizes) ** 2)
+
+
+def _multiplier(upper: sparse.csr_array) -> Callable[[Floats], Floats]:
+    """`symmetric_product`, for use many times. A well-filled matrix is several times as quick when dense."""
+    if upper.nnz < DENSE_FROM * upper.shape[0] ** 2:
+        return partial(symmetric_product, upper)
+    return partial(blas.ssymv, 1.0, upper.toarray().T, lower=True)
 
 
 def _clipped(values: Floats, bins: int) -> Floats:

@@ -18,8 +18,9 @@ from hicdelta.compartments.ratios import Ratios, distance_product, observed_over
 from hicdelta.contacts.copy_number import copy_number_steps
 from hicdelta.contacts.coverage import coverage
 from hicdelta.contacts.matrix import Contacts, rows_of, symmetric_product
-from hicdelta.contacts.offsets import in_contacts, longest_tad
+from hicdelta.contacts.offsets import in_contacts
 from hicdelta.contacts.pooling import pooled
+from hicdelta.contacts.resolution import longest_tad
 from hicdelta.differential.scores import known_mean
 from hicdelta.errors import NotComputable
 

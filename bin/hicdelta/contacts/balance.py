@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats
-from hicdelta.contacts.matrix import symmetric_product, with_values, within_distances
+from hicdelta.contacts.matrix import WORTH_COMPILING, symmetric_product, with_values, within_distances
 
 IGNORED_DIAGONALS = 2  # they hold mostly unligated and self-ligated fragments
 MIN_PARTNERS = 10
@@ -29,7 +29,8 @@ def balancing_weights(counts: sparse.csr_array) -> Floats:
     one that keeps the iteration from converging.
     """
     links = within_distances(counts, IGNORED_DIAGONALS)
-    links.data = links.data.astype(float, copy=False)
+    if links.nnz < WORTH_COMPILING or links.dtype.kind == "f":  # the compiled product takes whole numbers too
+        links.data = links.data.astype(float, copy=False)
     valid = _well_covered(links)
     while valid.any():
         weights, unsettled = _iterate(links, valid)

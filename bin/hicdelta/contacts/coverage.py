@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from hicdelta.arrays import Floats
-from hicdelta.contacts.matrix import rows_of, within_distances
+from hicdelta.arrays import Floats, Ints
 
 BEYOND_TADS = 1_500_000  # half the longest TAD: few contacts inside TADs are longer
 BEYOND_FOLDING = 10_000_000  # further apart, contacts are few enough to show the floor of random ligation
@@ -37,15 +36,18 @@ class Coverage:
 
 def coverage(counts: sparse.csr_array, resolution: int) -> Coverage:
     """Sums the upper triangle `counts`."""
-    n_bins = counts.shape[0]
-    reach = max(min(BEYOND_TADS // resolution, n_bins // 4), 2)
-    own = counts.diagonal().astype(float)
-    total = _per_bin(counts) - 2 * own
-    near = _per_bin(within_distances(counts, 1, reach + 1))
-    by_distance = np.bincount(counts.indices - rows_of(counts), counts.data, n_bins).astype(float)
-    return Coverage(
-        own, near, (total - near).clip(min=0), by_distance, _floor(total, by_distance, resolution)
-    )
+    from hicdelta.contacts.pixel_loops import bin_sums
+
+    reach = max(min(BEYOND_TADS // resolution, counts.shape[0] // 4), 2)
+    own, near, far, by_distance = bin_sums(*plain_arrays(counts), reach)
+    return Coverage(own, near, far, by_distance, _floor(near + far, by_distance, resolution))
+
+
+def plain_arrays(counts: sparse.csr_array) -> tuple[Ints, Ints, np.ndarray]:
+    """`indptr`, `indices` and `data`, in the types that compiled loops take. Whole numbers fit a uint16."""
+    is_small = counts.dtype.kind != "f" and counts.data.max(initial=0) < 2**16
+    indptr, indices = (np.require(each, np.int32, ["C", "W"]) for each in (counts.indptr, counts.indices))
+    return indptr, indices, np.require(counts.data, np.int32 if is_small else np.float64, ["C", "W"])
 
 
 def coverage_products(total: Floats) -> Floats:
@@ -53,11 +55,6 @@ def coverage_products(total: Floats) -> Floats:
     spectrum = np.fft.rfft(total, 1 << (2 * len(total)).bit_length())
     products = np.fft.irfft(abs(spectrum) ** 2)[: len(total)]
     return np.where(products > 1e-9 * products[0], products, 0)
-
-
-def _per_bin(counts: sparse.csr_array) -> Floats:
-    ones = np.ones(counts.shape[0])
-    return counts @ ones + counts.T @ ones
 
 
 def _floor(total: Floats, by_distance: Floats, resolution: int) -> float:

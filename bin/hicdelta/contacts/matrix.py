@@ -15,7 +15,8 @@ from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 
-BLOCK_PIXELS = 1 << 15
+BLOCK_PIXELS = 1 << 16
+WORTH_COMPILING = 1_000_000  # pixels; for fewer, loading numba takes longer than it saves
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,13 @@ def with_values(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
 def symmetric_product(upper: sparse.csr_array, vectors: Floats | Bools) -> Floats:
     """The whole symmetric matrix times `vectors`, from its upper triangle U: (U + Uᵀ) · vectors.
 
-    U must hold floats, and its main diagonal must be empty.
+    The main diagonal of U must be empty.
     """
-    vectors = vectors.astype(upper.dtype, copy=False)
+    if upper.nnz >= WORTH_COMPILING and vectors.ndim == 1:
+        from hicdelta.contacts import sparse_loops
+
+        return sparse_loops.symmetric_product(upper.indptr, upper.indices, upper.data, vectors.astype(float))
+    vectors = vectors.astype(np.float32 if upper.dtype == np.float32 else float, copy=False)
     return (upper @ vectors + upper.T @ vectors).astype(float, copy=False)
 
 
@@ -161,7 +166,16 @@ def coarsen(counts: sparse.csr_array, factor: int) -> sparse.csr_array:
         return counts
     n = bin_count(counts.shape[0], factor)
     indptr = counts.indptr[np.minimum(np.arange(n + 1) * factor, counts.shape[0])]
-    values = counts.data.astype(np.result_type(counts.dtype, np.int64))
+    dtype = np.result_type(counts.dtype, np.int64)
+    if counts.nnz >= max(WORTH_COMPILING, n * n // 50):  # the loop also visits each empty coarse pixel
+        from hicdelta.contacts.sparse_loops import merge_bins
+
+        room = min(counts.nnz, n * n) + 1
+        columns, sums = np.empty(room, np.int32), np.empty(room, dtype)
+        coarse_bin = np.arange(counts.shape[0], dtype=np.int32) // factor
+        indptr = merge_bins(indptr, counts.indices, counts.data, coarse_bin, columns, sums)
+        return sparse.csr_array((sums[: indptr[-1]], columns[: indptr[-1]], indptr), shape=(n, n))
+    values = counts.data.astype(dtype)
     unsummed = sparse.csr_array((values, counts.indices // factor, indptr), shape=(n, n))
     if n * n <= 2 * counts.nnz:  # the square is no larger than the pixels, and needs no sorting
         square = unsummed.toarray().ravel()

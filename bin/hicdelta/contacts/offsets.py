@@ -8,6 +8,7 @@ docs/differential.md has the reasons for each part.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -15,11 +16,11 @@ from scipy import ndimage, sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.copy_number import copy_number_steps
-from hicdelta.contacts.coverage import Coverage, coverage
-from hicdelta.contacts.matrix import Contacts, band, partners
+from hicdelta.contacts.coverage import Coverage, coverage, plain_arrays
+from hicdelta.contacts.matrix import Contacts, partners
+from hicdelta.contacts.resolution import longest_tad
+from hicdelta.contacts.scaled import ScaledBand
 
-LONGEST_TAD_BP = 3_000_000
-LONGEST_TAD_BINS = (20, 600)  # whatever the bin size
 LEAST_COVERAGE = 0.1  # of the usual; a bin with less is masked
 PRIOR_CONTACTS = 5  # draws a ratio of few contacts towards 1
 SMOOTHING_BINS = 5
@@ -37,9 +38,9 @@ class BandStore(Protocol):
 class LibraryBands:
     """One library, as bands: [i, d] is pixel (i, i + d). Pixels that are left out hold 0 in all three."""
 
-    counts: Floats
-    background: Floats | None  # its random contacts beyond those of the cleanest library, if any
-    expected: Floats  # of the counts less the background
+    counts: ScaledBand
+    background: ScaledBand | None  # its random contacts beyond those of the cleanest library, if any
+    expected: ScaledBand  # of the counts less the background
 
 
 @dataclass(frozen=True)
@@ -51,56 +52,56 @@ class Offsets:
     steps: Ints  # the first bin after each step in copy number
     biases: Floats  # libraries × bins; 0 for a bin that the library lacks
     floors: Floats  # a library's background in pixel (i, j) is floor · total[i] · total[j]
-    usable: Bools  # a band: off the main diagonal, between valid bins, and across no step
+    usable: np.ndarray  # a band of uint16: 1 off the main diagonal, between valid bins, and across no step
     pool: Floats  # a band of the summed counts, with 0 where it is not usable
     across_steps: Floats | None  # the summed counts that the steps leave out, if there are any
     bands: BandStore
 
     def library(self, index: int) -> LibraryBands:
-        width = self.pool.shape[1]
-        bias = self.biases[index].astype(np.float32)
-        kept = self.usable & _products(bias > 0, width)
-        counts = np.multiply(self.bands[index], kept, dtype=np.float32)
-        signal, background = counts, None
+        bias, edges = self.biases[index], np.array([0, *self.steps, len(self.valid)])
+        counts, background = ScaledBand.of(self.bands[index] * self.usable, bias > 0), None
+        signal = counts.diagonal_sums(edges)
         if self.floors[index]:
             visibility = self.coverages[index].total * np.sqrt(self.floors[index])
-            background = _products(visibility.astype(np.float32), width) * kept
-            signal = counts - background
-        by_distance = signal.sum(axis=0, dtype=float)
-        expected = _with_sums(self.pool * _products(bias, width), by_distance)
+            background = ScaledBand.of(self.usable, visibility * (bias > 0))
+            signal -= background.diagonal_sums(edges)
+        expected = ScaledBand.of(self.pool, bias)
+        sums, by_distance = expected.diagonal_sums(edges), signal.sum(axis=0)
         if len(self.steps):
             # Two copies double the contacts within a stretch, where a doubled bias would quadruple them.
-            firsts = np.append(0, self.steps)
-            found, due = (
-                np.add.reduceat(each.sum(axis=1, dtype=float), firsts) for each in (signal, expected)
-            )
-            levels = (found.clip(min=0) + PRIOR_CONTACTS) / (due + PRIOR_CONTACTS)
-            expected *= np.repeat(levels, np.diff(firsts, append=len(bias))).astype(np.float32)[:, None]
-            expected = _with_sums(expected, by_distance)
-        return LibraryBands(counts, background, expected)
+            due = sums @ expected.matched(sums.sum(axis=0), by_distance).by_distance
+            levels = (signal.sum(axis=1).clip(min=0) + PRIOR_CONTACTS) / (due + PRIOR_CONTACTS)
+            expected = replace(expected, by_row=bias * np.repeat(levels, np.diff(edges)))
+            sums *= levels[:, None]
+        return LibraryBands(counts, background, expected.matched(sums.sum(axis=0), by_distance))
 
+    @cached_property
     def unfolded(self) -> LibraryBands:
         """The pool, beside what its coverage and its distance decay alone would give."""
-        total = np.sum([each.total for each in self.coverages], axis=0).astype(np.float32)
-        expected = _products(total, self.pool.shape[1]) * self.usable
-        return LibraryBands(self.pool, None, _with_sums(expected, self.pool.sum(axis=0, dtype=float)))
-
-
-def longest_tad(resolution: int) -> int:
-    """In bins."""
-    return int(np.clip(LONGEST_TAD_BP // resolution, *LONGEST_TAD_BINS))
+        pool, whole = ScaledBand.of(self.pool), np.array([0, len(self.valid)])
+        expected = ScaledBand.of(self.usable, np.sum([each.total for each in self.coverages], axis=0))
+        return LibraryBands(
+            pool, None, expected.matched(*expected.diagonal_sums(whole), *pool.diagonal_sums(whole))
+        )
 
 
 def fit_offsets(
     libraries: Iterable[sparse.csr_array], resolution: int, width: int, bands: BandStore
 ) -> Offsets:
     """Takes each library's upper triangle in turn, and keeps its first `width` diagonals in `bands`."""
-    coverages, pool = [], np.zeros((), np.float32)
+    from hicdelta.contacts.pixel_loops import add_to_bands
+
+    coverages: list[Coverage] = []
     for counts in libraries:
+        if not coverages:
+            pool = np.zeros((counts.shape[0], width), np.float32)
         coverages.append(coverage(counts, resolution))
-        near = band(counts, width, counts.dtype)
-        bands.append(near.astype(np.min_scalar_type(near.max())) if near.dtype.kind == "i" else near)
-        pool = np.add(pool, near, dtype=np.float32)
+        indptr, indices, values = plain_arrays(
+            counts if counts.has_sorted_indices else counts.sorted_indices()
+        )
+        near = np.zeros(pool.shape, np.uint16 if values.dtype == np.int32 else np.float32)
+        add_to_bands(indptr, indices, values, near, pool)
+        bands.append(near)
     valid = covered_bins(coverages)
     steps = copy_number_steps(coverages, valid, resolution, longest_tad(resolution))
     segments = segment_numbers(steps, valid)
@@ -108,7 +109,10 @@ def fit_offsets(
     usable[:, 0] = False  # self-ligations and dangling ends fill the main diagonal
     biases, floors = relative_biases(coverages, valid), excess_floors(coverages)
     across_steps = pool * (_products(valid, width) & ~usable) if len(steps) else None
-    return Offsets(coverages, valid, steps, biases, floors, usable, pool * usable, across_steps, bands)
+    pool *= usable
+    return Offsets(
+        coverages, valid, steps, biases, floors, usable.astype(np.uint16), pool, across_steps, bands
+    )
 
 
 def covered_bins(coverages: Sequence[Coverage]) -> Bools:
@@ -180,10 +184,3 @@ def _log_ratios(contacts: Floats) -> Floats:
 
 def _products(per_bin: np.ndarray, width: int) -> np.ndarray:
     return per_bin[:, None] * partners(per_bin, width, 0)
-
-
-def _with_sums(values: Floats, by_distance: Floats) -> Floats:
-    """Scales each diagonal, in place."""
-    sums = values.sum(axis=0, dtype=float)
-    values *= (by_distance.clip(min=0) / np.where(sums > 0, sums, np.inf)).astype(np.float32)
-    return values

@@ -12,6 +12,8 @@ Stored = Sequence[Collection[int]]  # for each map, the bin sizes that it holds
 FINEST_TAD_BIN = 10_000
 USUAL_COARSEST_TAD_BIN = 50_000
 COARSEST_TAD_BIN = 250_000  # beyond this a typical TAD is under three bins
+LONGEST_TAD_BP = 3_000_000
+LONGEST_TAD_BINS = (20, 600)  # whatever the bin size
 CONTACTS_PER_TAD_BIN = 500
 COMPARTMENT_BIN = 100_000
 MIN_COMPARTMENT_BINS = 150  # on the longest chromosome; makes bins finer in small genomes
@@ -100,6 +102,11 @@ def for_tads(stored: Stored, contacts_per_bp: float) -> int:
     """
     wanted = max(FINEST_TAD_BIN, CONTACTS_PER_TAD_BIN / contacts_per_bp if contacts_per_bp else math.inf)
     return min(_at_least(stored, wanted), _at_most(stored, USUAL_COARSEST_TAD_BIN))
+
+
+def longest_tad(resolution: int) -> int:
+    """In bins."""
+    return min(max(LONGEST_TAD_BP // resolution, LONGEST_TAD_BINS[0]), LONGEST_TAD_BINS[1])
 
 
 def for_compartments(stored: Stored, longest: int) -> int:

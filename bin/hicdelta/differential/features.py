@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.arrays import Bools, Floats, Ints
-from hicdelta.contacts.offsets import Offsets, longest_tad
+from hicdelta.contacts.offsets import Offsets
+from hicdelta.contacts.resolution import longest_tad
 from hicdelta.differential.scores import Scores
 from hicdelta.differential.spans import MAX_BINS, PAST_THE_END, TOO_LONG, children, snap
 from hicdelta.differential.stretches import Stretches, diagonals, joined, score_stretches
@@ -103,13 +104,13 @@ def _tad_stretches(spans: Ints, n_tads: int, width: int, crossing: Floats) -> li
 
 def _crossing(offsets: Offsets, resolution: int) -> Floats:
     """Observed over expected of the pool's short contacts that cross the start of each bin."""
-    pool, width = offsets.unfolded(), min(default_window(resolution) + 1, offsets.pool.shape[1])
+    pool, width = offsets.unfolded, min(default_window(resolution) + 1, offsets.pool.shape[1])
     bins, distances = np.indices((len(offsets.valid), width))
     sums = []
-    for band in (pool.counts, pool.expected):
-        running = np.cumsum(band[:, :width], axis=0, dtype=float) - band[:, :width]
+    for band in (pool.counts.dense(width), pool.expected.dense(width)):
+        running = np.cumsum(band, axis=0) - band
         sums.append((running - running[(bins - distances).clip(min=0), distances]).sum(axis=1))
-    return np.divide(*sums, out=np.full(len(bins), np.inf), where=sums[1] > 0)
+    return np.divide(sums[0], sums[1], out=np.full(len(bins), np.inf), where=sums[1] > 0)
 
 
 def _cuts(spans: Ints, crossing: Floats) -> Ints:

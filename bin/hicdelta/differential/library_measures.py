@@ -5,7 +5,8 @@ import pandas as pd
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.coverage import DISTANCE_CLASSES, Coverage, coverage_products
-from hicdelta.contacts.offsets import Offsets, longest_tad
+from hicdelta.contacts.offsets import Offsets
+from hicdelta.contacts.resolution import longest_tad
 from hicdelta.differential.scores import Scores, known_mean
 
 CLASSES_PER_DOUBLING = 2

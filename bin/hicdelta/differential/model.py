@@ -12,6 +12,7 @@ from scipy import special
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.differential.design import Design
+from hicdelta.differential.inverses import pseudo_inverses
 
 LEAST_VARIANCE = 1e-8  # keeps weights finite
 MOST_FEATURES = 5000  # that φ and τ² are fitted to
@@ -126,7 +127,7 @@ def _least_squares(
         weights = 1 / (inflation * counting + max(between, LEAST_VARIANCE))
         weighted = weights[:, :, None] * design.matrix
         normal = design.matrix.T @ weighted
-        inverse = np.linalg.pinv(normal, 1e-10, hermitian=True)
+        inverse = pseudo_inverses(normal)
         coefficients = (inverse @ (values[:, None] @ weighted).swapaxes(1, 2))[:, :, 0]
         projection = inverse @ normal
         lost = abs(design.contrasts @ projection - design.contrasts).max(axis=2)

@@ -41,8 +41,10 @@ def residuals(
     sums = {label: np.zeros((2, 2, stop - first, stop - first)) for label in labels}
     for index, (side, label) in enumerate(zip(is_target, labels, strict=True)):
         library = offsets.library(index)
-        expected = library.expected if library.background is None else library.expected + library.background
-        sums[label][int(side)] += [band_window(each, first, stop) for each in (library.counts, expected)]
+        counts, expected = library.counts.dense(), library.expected.dense()
+        if library.background is not None:
+            expected += library.background.dense()
+        sums[label][int(side)] += [band_window(each, first, stop) for each in (counts, expected)]
     excess, variance = np.zeros((2, stop - first, stop - first))
     for (before, expected_before), (after, expected_after) in sums.values():
         share = expected_after / np.maximum(expected_before + expected_after, 1e-12)

@@ -10,6 +10,7 @@ import numpy as np
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.offsets import LibraryBands, Offsets
+from hicdelta.contacts.scaled import Readings, ScaledBand
 
 HALF_A_CONTACT = 0.5  # keeps the logarithm of no contacts finite
 LEAST_EXPECTED = 1  # contacts on each side, for a library to have a score
@@ -54,7 +55,7 @@ def score_stretches(stretches: Stretches, offsets: Offsets) -> tuple[Floats, Flo
     pool's, plus the library's departure from the pool.
     """
     sums = _Sums(stretches, offsets.pool)
-    pooled, _ = sums.log_ratio(offsets.unfolded())
+    pooled, _ = sums.log_ratio(offsets.unfolded)
     pooled[sums.pooled_contacts < LEAST_POOLED] = np.nan
     if offsets.across_steps is not None:
         # Where a step takes most of a side, the rest is only there as the step is placed a few bins off.
@@ -69,24 +70,26 @@ class _Sums:
     """Sums bands over stretches and flanks, weighted so that both have the same mix of distances."""
 
     def __init__(self, stretches: Stretches, pool: Floats) -> None:
-        n_bins, width = pool.shape
         self._stretches = stretches
-        self._places = stretches.edges.clip(0, n_bins) * width + stretches.distance
-        self._running = np.zeros((n_bins + 1, width))
-        contacts = self._both_sides(pool)
+        self._readings = Readings(stretches.edges, stretches.distance, len(pool))
+        whole = ScaledBand.of(pool)
+        a, b, c, d = whole.unscaled_sums(self._readings).T
+        contacts = np.array([(b - a) + (d - c), c - b])  # of the flanks, and of the stretches
         # Mantel and Haenszel's weights: a distance counts for as much as its poorer side allows.
-        self._weights = contacts[::-1] / np.maximum(contacts.sum(axis=0), 1e-9)
-        self.pooled_contacts = self._by_score(contacts * (self._weights > 0)).min(axis=0)
-        weighted, squared = (self._by_score(contacts * self._weights**power) for power in (1, 2))
+        self._weights = contacts / np.maximum(contacts.sum(axis=0), 1e-9)
+        self._squares = self._weights**2
+        counted, weighted, squared = self._sums(
+            whole, (self._weights > 0) * 1.0, self._weights, self._squares
+        )
+        self.pooled_contacts = counted.min(axis=0)
         self._one_contact = squared / np.maximum(weighted, 1e-9)
 
     def log_ratio(self, library: LibraryBands) -> tuple[Floats, Floats]:
         """log2 of observed over expected in the stretches, less that in the flanks; and its variance."""
-        counts = self._both_sides(library.counts)
-        signal = counts if library.background is None else counts - self._both_sides(library.background)
-        expected = self._by_score(self._weights * self._both_sides(library.expected))
-        observed = self._by_score(self._weights * signal).clip(min=0)
-        noise = self._by_score(self._weights**2 * counts)
+        observed, noise = self._sums(library.counts, self._weights, self._squares)
+        if library.background is not None:
+            observed = (observed - self._sums(library.background, self._weights)[0]).clip(min=0)
+        (expected,) = self._sums(library.expected, self._weights)
 
         is_known = (expected > LEAST_EXPECTED * self._one_contact).all(axis=0)
         contact = np.where(is_known, self._one_contact, np.nan)
@@ -97,13 +100,16 @@ class _Sums:
 
     def plain(self, band: Floats) -> Floats:
         """2 × scores: the unweighted sums of the stretches, and of the flanks."""
-        return self._by_score(self._both_sides(band))
+        return self._sums(ScaledBand.of(band), np.ones_like(self._weights))[0]
 
-    def _both_sides(self, band: Floats) -> Floats:
-        """2 × stretches: the sum of each stretch, and of its flanks."""
-        np.cumsum(band, axis=0, dtype=float, out=self._running[1:])
-        before, inside, after = np.diff(self._running.take(self._places), axis=0)
-        return np.stack([inside, before + after])
+    def _sums(self, band: ScaledBand, *weightings: Floats) -> list[Floats]:
+        """For each weighting of the stretches and their flanks (2 × stretches), their sums as 2 × scores."""
+        from hicdelta.differential.stretch_loops import weighted_sums
 
-    def _by_score(self, values: Floats) -> Floats:
-        return np.array([np.bincount(self._stretches.score, side, self._stretches.count) for side in values])
+        running, stretches = band.unscaled_sums(self._readings), self._stretches
+        return [
+            weighted_sums(
+                running, band.by_distance, stretches.distance, weights, stretches.score, stretches.count
+            )
+            for weights in weightings
+        ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.ndimage import correlate1d, gaussian_filter1d
+from numpy.lib.stride_tricks import sliding_window_view
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
@@ -22,6 +22,7 @@ SURROUNDINGS = 3  # SD of the running mean
 REACH = 8  # a contact's weight falls by e over this distance
 MIN_STRENGTH = 0.02
 MIN_Z = 3.5
+TILE = 16  # positions that are smoothed together
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def boundary_profile(near: Near, zoom: int = 1) -> BoundaryProfile:
     divides the reach of the weights and of the surroundings. That finds weak boundaries beside strong ones,
     but also more that are due to chance.
     """
-    running_mean = partial(gaussian_filter1d, sigma=SURROUNDINGS / zoom, output=float, mode="constant")
+    running_mean = partial(_smoothed, sd=SURROUNDINGS / zoom)
     weights = near.weights
     scale = np.ascontiguousarray(weights * partners(weights, BOUNDARY_DIAGONALS, 0).T)  # [distance, row]
     scale[0] = 0
@@ -60,7 +61,9 @@ def boundary_profile(near: Near, zoom: int = 1) -> BoundaryProfile:
     variance = _crossing(local * scale, worth**2 * noise * left)
     with np.errstate(divide="ignore", invalid="ignore"):
         # The floor keeps a place that nothing crosses finite, and below any place that something does.
-        smoothed = [correlate1d(each, [0.25, 1, 0.25]) for each in (expected, observed)]
+        smoothed = [
+            np.convolve(np.pad(each, 1, "edge"), [0.25, 1, 0.25], "valid") for each in (expected, observed)
+        ]
         strength = np.log2(smoothed[0] / np.maximum(smoothed[1], smoothed[0] / 1024))
         return BoundaryProfile(strength, (expected - observed) / np.sqrt(variance), float(noise.min()))
 
@@ -78,6 +81,20 @@ def find_boundaries(contacts: Contacts, profile: BoundaryProfile) -> Ints:
     for first, stop in stretches(contacts):
         allowed[first + MIN_TAD_BINS : max(stop - margin, 0)] = True
     return np.flatnonzero(is_peak & allowed & (profile.strength >= MIN_STRENGTH) & (profile.z >= MIN_Z))
+
+
+def _smoothed(rows: np.ndarray, sd: float) -> Floats:
+    """Each row's Gaussian running mean, with 0 beyond its ends. A matrix product is quicker than ndimage."""
+    radius, n = round(4 * sd), rows.shape[1]
+    offsets = np.arange(-radius, TILE + radius)[:, None] - np.arange(TILE)
+    weights = np.exp(-((offsets / sd) ** 2) / 2) * (abs(offsets) <= radius)
+    weights /= weights.sum(axis=0)
+    means, padded = np.empty((len(rows), n + -n % TILE)), np.zeros(n + -n % TILE + 2 * radius)
+    tiles = sliding_window_view(padded, len(weights))[::TILE]
+    for row, mean in zip(rows, means, strict=True):
+        padded[radius : radius + n] = row
+        np.matmul(tiles.copy(), weights, out=mean.reshape(-1, TILE))
+    return means[:, :n]
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> Floats:
@@ -99,12 +116,16 @@ def _diagonal_noise(balanced: Floats, scale: Floats, decay: Floats) -> Floats:
 
     In a 2 × 2 block of pixels, one diagonal's sum less the other's cancels bin biases and the edges of TADs.
     """
-    relative = _ratio(balanced, decay[:, None])
-    poisson = np.where(scale * decay[:, None] > 0, _ratio(scale, decay[:, None]), np.nan)
-    block = np.s_[1:-1, :-1], np.s_[1:-1, 1:], np.s_[:-2, 1:], np.s_[2:, :-1]
-    a, b, c, d = (relative[pixel] for pixel in block)
-    squares = np.square(a + b - c - d) / sum(poisson[pixel] for pixel in block)
-    noise = _ratio(np.nansum(squares, axis=1), np.isfinite(squares).sum(axis=1))
+    inverse = _ratio(np.ones(len(decay)), decay)[:, None]
+    relative, poisson = balanced * inverse, scale * inverse
+    poisson[poisson == 0] = np.nan
+    noise = np.zeros(len(decay) - 2)
+    for distance in range(1, len(decay) - 1):
+        block = np.s_[distance, :-1], np.s_[distance, 1:], np.s_[distance - 1, 1:], np.s_[distance + 1, :-1]
+        a, b, c, d = (relative[pixel] for pixel in block)
+        squares = np.square(a + b - c - d) / sum(poisson[pixel] for pixel in block)
+        squares = squares[np.isfinite(squares)]
+        noise[distance - 1] = squares.mean() if len(squares) else 0
     noise[0] = noise[1]  # the first diagonal's blocks would reach the main one
     typical = np.median(noise[noise > 0]) if noise.any() else 1.0
     return np.pad(noise, 1).clip(min=typical)  # a sparse diagonal can look quiet by chance

@@ -12,11 +12,12 @@ import numpy as np
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.expected import mean_by_distance, pixels_by_distance
-from hicdelta.contacts.matrix import partners
+from hicdelta.contacts.matrix import partners, row_blocks
 from hicdelta.domains.near import Near, with_flanks
 from hicdelta.domains.spans import MIN_TAD_BINS
 
 PSEUDOCOUNT = 0.5
+STRIP_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -90,28 +91,49 @@ def _blocks(near: Near, edges: Ints) -> tuple[Floats, Floats, Floats]:
     n, width = balanced.shape
     piece = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
     reach = int((piece[np.minimum(np.arange(n) + width, n) - 1] - piece).max()) + 1
-    bounds = (partners(edges, reach + 1, n)[piece] - np.arange(n)[:, None]).clip(0, width)
-    starts = (bounds[:, :-1] + np.arange(n)[:, None] * width).ravel()
-    filled = np.flatnonzero(np.diff(bounds))
-    scratch = np.empty((n, width), np.float32)
-
-    def block_sums(values: Floats, row_weights: Floats, by_distance: np.ndarray) -> Floats:
-        pixels = np.multiply(values, by_distance.astype(np.float32), out=scratch)
-        by_row = np.zeros(len(starts))
-        by_row[filled] = np.add.reduceat(pixels.ravel(), starts[filled])
-        return np.add.reduceat(by_row.reshape(n, reach) * row_weights[:, None], edges[:-1])
-
     valid = (near.weights > 0).astype(np.float32)
-    mean = mean_by_distance(balanced.sum(axis=0, dtype=float), pixels_by_distance(near.weights > 0, width))
+    sums = np.sum([valid[rows] @ balanced[rows] for rows in row_blocks(balanced)], axis=0, dtype=float)
+    mean = mean_by_distance(sums, pixels_by_distance(near.weights > 0, width))
     decay = _decay_within_blocks(balanced, mean, (np.diff(piece) == 0) * valid[1:] * valid[:-1])
     inverse = np.divide(1, decay, out=np.zeros(width), where=decay > 0)
-    relative = block_sums(balanced, valid, inverse)
+    relative = _band_by_block(balanced, inverse.astype(np.float32), edges, piece, reach)
     pixels, usual, variance = (
-        block_sums(partners(by_bin, width, 0), by_bin, by_distance)
+        _products_by_block(by_bin, by_distance, edges, piece, reach)
         for by_bin, by_distance in ((valid, inverse > 0), (valid, mean * inverse), (near.weights, inverse))
     )
     scale = np.divide(pixels, variance, out=np.zeros_like(pixels), where=variance > 0)
     return relative * scale, pixels * scale, usual * scale
+
+
+def _band_by_block(band: Floats, by_distance: Floats, edges: Ints, piece: Ints, reach: int) -> Floats:
+    """The sum of band[i, d] · by_distance[d] over each block. `piece` is that of each bin."""
+    n, width = band.shape
+    bounds = (partners(edges, reach + 1, n)[piece] - np.arange(n)[:, None]).clip(0, width)
+    is_filled, by_row = np.diff(bounds) > 0, np.zeros((n, reach))
+    starts = bounds[:, :-1] + np.arange(n)[:, None] * width
+    for rows in row_blocks(band):
+        pixels, filled = (band[rows] * by_distance).ravel(), is_filled[rows]
+        by_row[rows][filled] = np.add.reduceat(pixels, starts[rows][filled] - rows.start * width)
+    return np.add.reduceat(by_row, edges[:-1])
+
+
+def _products_by_block(
+    by_bin: Floats, by_distance: np.ndarray, edges: Ints, piece: Ints, reach: int
+) -> Floats:
+    """The same for the band by_bin[i] · by_bin[i + d] · by_distance[d], which need never be formed.
+
+    Pieces are cut into strips of rows. One matrix product gives the sum of each strip in each column.
+    """
+    n, columns = len(piece), STRIP_ROWS + len(by_distance) - 1
+    firsts = np.flatnonzero((np.arange(n) - edges[piece]) % STRIP_ROWS == 0)
+    values, pieces = partners(by_bin.astype(float), columns, 0)[firsts], partners(piece, columns, -1)[firsts]
+    rows = values[:, :STRIP_ROWS] * (pieces[:, :STRIP_ROWS] == pieces[:, :1])
+    decays = partners(np.pad(by_distance.astype(float), (STRIP_ROWS - 1, 0)), columns, 0)[
+        STRIP_ROWS - 1 :: -1
+    ]
+    blocks = pieces[:, :1] * reach + (pieces - pieces[:, :1]).clip(0, reach - 1)
+    sums = np.bincount(blocks.ravel(), (rows @ decays.copy() * values).ravel(), (len(edges) - 1) * reach)
+    return sums.reshape(-1, reach).astype(float)
 
 
 def _decay_within_blocks(balanced: Floats, mean: Floats, linked: Floats) -> Floats:
@@ -122,9 +144,15 @@ def _decay_within_blocks(balanced: Floats, mean: Floats, linked: Floats) -> Floa
     """
     width = balanced.shape[1]
     link = np.pad(linked, (0, 1))
-    beside = partners(link, width - 1, 0)
-    farther = np.einsum("id,id->d", balanced[:, 1:], beside) + link @ balanced[:, 1:]
-    nearer = np.einsum("id,id->d", balanced[:, :-1], beside) + linked @ balanced[1:, :-1]
-    top, bottom = farther * mean[:-1], nearer * mean[1:]
+    # Each pixel counts once for its neighbour along the row, and once for that along the column.
+    beside, above = partners(link, width, 0), np.roll(link, 1)
+    before = partners(above, width, 0)
+    farther, nearer = np.zeros(width), np.zeros(width)
+    for rows in row_blocks(balanced):
+        pixels = balanced[rows]
+        ones = np.ones(len(pixels), np.float32)
+        farther += ones @ (pixels * before[rows]) + link[rows] @ pixels
+        nearer += ones @ (pixels * beside[rows]) + above[rows] @ pixels
+    top, bottom = farther[1:] * mean[:-1], nearer[:-1] * mean[1:]
     correction = np.divide(top, bottom, out=np.ones(width - 1), where=(top > 0) & (bottom > 0))
     return mean * np.cumprod([1, *correction])

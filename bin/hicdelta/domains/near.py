@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hicdelta.arrays import Floats
-from hicdelta.contacts.matrix import Contacts, band, partners
-from hicdelta.contacts.offsets import longest_tad
+from hicdelta.contacts.matrix import Contacts, band, partners, row_blocks
+from hicdelta.contacts.resolution import longest_tad
 
 BOUNDARY_DIAGONALS = 40  # those that have a say in where boundaries are
 
@@ -29,6 +29,8 @@ def near_diagonal(contacts: Contacts, least_width: int = 0) -> Near:
     weights = np.nan_to_num(contacts.weights).astype(np.float32)
     balanced = band(contacts.counts, width, np.float32)
     balanced[:, 0] = 0
-    balanced *= weights[:, None]
-    balanced *= partners(weights, width, 0)
+    beside = partners(weights, width, 0)
+    for rows in row_blocks(balanced):
+        balanced[rows] *= weights[rows, None]
+        balanced[rows] *= beside[rows]
     return Near(contacts, balanced, weights, longest)

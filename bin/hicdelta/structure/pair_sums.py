@@ -38,7 +38,7 @@ def _exp(x: np.float32) -> np.float32:
     return power * (f4(1) + r * (f4(1) + r * (f4(1 / 2) + r * tail)))
 
 
-@kernel("Tuple((f8[:, ::1], f8, f8))(f4[::1], f4[::1], f8[:, :], f8[:], f4, f4)")
+@kernel("Tuple((f8[:, ::1], f8, f8))(f4[::1], f4[::1], f8[:, :], f8[:], f4, f4)", reordered=True)
 def pair_sums(
     counts: np.ndarray,
     exposures: np.ndarray,

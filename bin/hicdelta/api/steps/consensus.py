@@ -1,7 +1,7 @@
 """One set of TADs and boundaries for several conditions."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +17,8 @@ from hicdelta.domains.spans import NO_SPANS, tad_table
 from hicdelta.io.results import write_result
 from hicdelta.parallel import parallel_map
 from hicdelta.results.differential import CONSENSUS, CONSENSUS_BOUNDARIES, MATCHED
+
+MAPS_KEPT = 2  # in memory; any others are read again for each pass
 
 
 class Consensus(TableResult):
@@ -61,8 +63,10 @@ def consensus(
     names = inputs.names if matched else []
 
     def call(chrom: str) -> list[pd.DataFrame]:
+        kept = [each.read(chrom, size) for each in inputs.maps[:MAPS_KEPT]]
+
         def conditions() -> Iterator[Contacts]:
-            return (each.read(chrom, size) for each in inputs.maps)
+            return chain(kept, (each.read(chrom, size) for each in inputs.maps[MAPS_KEPT:]))
 
         pool = pooled(islice(conditions(), count), holds_counts)
         if size > COARSEST_TAD_BIN:

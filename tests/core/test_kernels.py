@@ -1,0 +1,78 @@
+"""The compiled passes over pixels, and the quick inverses, against plain arithmetic on dense arrays."""
+
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from hicdelta.contacts import matrix
+from hicdelta.contacts.coverage import coverage
+from hicdelta.contacts.matrix import band
+from hicdelta.contacts.offsets import fit_offsets
+from hicdelta.contacts.scaled import Readings, ScaledBand
+from hicdelta.differential.inverses import pseudo_inverses
+from hicdelta.io import bands
+
+seeds, slow_at_first = st.integers(0, 999), settings(deadline=None, max_examples=30)
+
+
+@slow_at_first
+@given(seeds, st.integers(1, 30), st.integers(1, 40), st.sampled_from(["u2", "f4"]))
+def test_sums_of_a_scaled_band_are_those_of_its_pixels(seed, n, width, dtype):
+    rng = np.random.default_rng(seed)
+    factors = rng.random(n) * (rng.random(n) < 0.8), rng.random(n), rng.random(width)
+    scaled = ScaledBand(rng.poisson(3, (n, width)).astype(dtype), *factors)
+    rows, distances = rng.integers(-3, n + 3, (4, 20)), rng.integers(width, size=20)
+    found = scaled.unscaled_sums(Readings(rows, distances, n)) * scaled.by_distance[distances, None]
+    running = np.vstack([np.zeros(width), scaled.dense().cumsum(axis=0)])
+    np.testing.assert_allclose(found.T, running[rows.clip(0, n), distances], rtol=1e-5)
+
+
+@pytest.mark.parametrize("unit", [1, 70_000, 0.25])
+def test_coverage_and_bands_hold_every_contact(unit, monkeypatch):
+    monkeypatch.setattr(bands, "MOST_IN_MEMORY", 1000)  # so that the later libraries come from a file
+    squares = np.triu(np.random.default_rng(0).poisson(2, (3, 40, 40))) * unit
+    libraries = [sparse.csr_array(square) for square in squares]
+    found, whole = coverage(libraries[0], 300_000), squares[0] + np.triu(squares[0], 1).T
+    apart = abs(np.subtract.outer(np.arange(40), np.arange(40)))
+    assert np.array_equal(found.own, whole.diagonal())
+    assert np.array_equal(found.near, (whole * ((apart > 0) & (apart <= 5))).sum(axis=1))
+    assert np.array_equal(found.far, (whole * (apart > 5)).sum(axis=1))
+    assert np.array_equal(found.by_distance, [whole.trace(offset) for offset in range(40)])
+    offsets = fit_offsets(libraries, 300_000, 7, bands.BandFile())
+    for index, counts in enumerate(libraries):
+        assert np.array_equal(offsets.bands[index], band(counts, 7))
+    assert np.array_equal(offsets.pool, band(sum(libraries), 7) * offsets.usable)
+
+
+def test_a_pixel_below_the_diagonal_is_refused():
+    with pytest.raises(ValueError, match="upper triangle"):
+        coverage(sparse.csr_array(np.ones((5, 5))), 10_000)
+
+
+@slow_at_first
+@given(seeds, st.integers(1, 10))
+def test_inverses_equal_numpys_whatever_the_rank(seed, size):
+    rng = np.random.default_rng(seed)
+    roots = rng.integers(-2, 3, (50, size + 2, size)) * (rng.random((50, size + 2, 1)) < 0.8) * 1.0
+    matrices = roots.swapaxes(1, 2) @ roots
+    np.testing.assert_allclose(
+        pseudo_inverses(matrices), np.linalg.pinv(matrices, 1e-10), rtol=1e-5, atol=1e-7
+    )
+
+
+@slow_at_first
+@given(seeds, st.integers(1, 40), st.integers(2, 7), st.sampled_from(["i4", "f8"]))
+def test_the_loops_for_large_matrices_equal_dense_arithmetic(seed, n, factor, dtype):
+    rng = np.random.default_rng(seed)
+    square, vector = np.triu(rng.poisson(rng.random() * 2, (n, n)), 1).astype(dtype), rng.random(n)
+    joins = np.arange(n) // factor == np.arange(-(-n // factor))[:, None]
+    with mock.patch.object(matrix, "WORTH_COMPILING", 0):
+        product = matrix.symmetric_product(sparse.csr_array(square), vector)
+        coarse = matrix.coarsen(sparse.csr_array(square), factor)
+    np.testing.assert_allclose(product, (square + square.T) @ vector)
+    assert np.array_equal(coarse.toarray(), joins @ square @ joins.T)
+    assert coarse.data.all() and coarse.has_canonical_format
