@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, rosen, rosen_der
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import ortho_group
 from sklearn.manifold import smacof as peer_smacof
@@ -11,6 +11,7 @@ from sklearn.manifold import smacof as peer_smacof
 from hicdelta.errors import NotComputable
 from hicdelta.structure import pairs as kernel
 from hicdelta.structure import simulate
+from hicdelta.structure.descent import minimise
 from hicdelta.structure.geometry import distance_correlation, relative_rmsd, superposed
 from hicdelta.structure.heldout import heldout
 from hicdelta.structure.hsa import MarkovChain, fit_hsa
@@ -181,3 +182,8 @@ def test_any_small_map_gives_a_finite_model_or_a_reason(method, n, depth, decay,
         return
     assert np.isfinite(model.points).all()
     assert np.isfinite(scores["heldout_score"]) or scores["reason"]
+
+
+def test_descent_finds_the_floor_of_rosenbrocks_valley():
+    found = minimise(lambda place: (rosen(place), rosen_der(place)), 8, 200, 1e-7)
+    np.testing.assert_allclose(found, 1, atol=1e-6)

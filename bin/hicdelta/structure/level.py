@@ -7,13 +7,14 @@ diagonal in those modes too, so they also precondition the search.
 """
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy import fft, sparse
-from scipy.optimize import minimize
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.structure.decay import by_separation, decay_given, strata
+from hicdelta.structure.descent import minimise
 from hicdelta.structure.libraries import merged
 from hicdelta.structure.mds import ROUGH_EXPONENT
 from hicdelta.structure.pairs import EXPONENT_RANGE, SOFTENING, Evaluation, Pairs
@@ -25,6 +26,7 @@ FEATURELESS = (2, 3)  # noise gives 1 to 2, as the chain was fitted to it
 MOST_SHRINKAGE = 0.9
 # A shallow map would otherwise buy a smoother chain with too low an exponent. A deep one overrules this.
 EXPONENT_SD = 0.1  # around ROUGH_EXPONENT
+MOST_BEADS_BY_MATRIX = 150  # for so few, a product is quicker than a call of the fast transform
 TOLERANCE = 0.01  # in standard errors of any parameter
 
 
@@ -82,7 +84,7 @@ class BeadLevel:
         def unpack(moves: Floats) -> tuple[Floats, Floats, float]:
             values = start + units * moves
             log_bias, exponent = values[size:-1], min(max(values[-1], EXPONENT_RANGE[0]), EXPONENT_RANGE[1])
-            return values[:size].reshape(self.n, -1), log_bias - log_bias.mean(), exponent
+            return values[:size].reshape(self.n, -1), log_bias - log_bias.sum() / self.n, exponent
 
         def objective(moves: Floats) -> tuple[float, Floats]:
             modes, log_bias, exponent = unpack(moves)
@@ -91,15 +93,13 @@ class BeadLevel:
             strayed = (exponent - ROUGH_EXPONENT) / EXPONENT_SD
             slopes = (
                 (_modes(found.by_points) + on_modes).ravel(),
-                found.by_log_bias - found.by_log_bias.mean() + on_bias,
+                found.by_log_bias - found.by_log_bias.sum() / self.n + on_bias,
                 [0 if exponent in EXPONENT_RANGE else found.by_exponent + strayed / EXPONENT_SD],
             )
             penalty = float(np.vdot(on_modes, modes) + on_bias @ log_bias + strayed**2) / 2
             return found.loss + penalty, units * np.concatenate(slopes)
 
-        options = {"maxiter": iterations, "ftol": 0, "gtol": TOLERANCE, "maxcor": 15}
-        best = minimize(objective, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
-        modes, log_bias, exponent = unpack(best.x)
+        modes, log_bias, exponent = unpack(minimise(objective, len(start), iterations, TOLERANCE))
         bias_variance = self._bias_variance(log_bias, fit.bias_variance)
         return Fit(_points(modes), log_bias, exponent, bias_variance, self._stiffness(modes, frame))
 
@@ -142,7 +142,9 @@ class BeadLevel:
     def _frame(self, fit: Fit) -> _Frame:
         n, dimensions = fit.points.shape
         sampled = np.unique(np.geomspace(1, n - 1, 12).astype(int))
-        medians = [np.median(((fit.points[s:] - fit.points[:-s]) ** 2).sum(axis=1)) for s in sampled]
+        ahead = np.vstack([fit.points, np.full_like(fit.points, np.inf)])[sampled[:, None] + np.arange(n)]
+        squares, each = np.sort(((ahead - fit.points) ** 2).sum(axis=2)), np.arange(len(sampled))
+        medians = (squares[each, (n - sampled - 1) // 2] + squares[each, (n - sampled) // 2]) / 2
         floor = 1e-8 * fit.points.var(axis=0).sum()
         log_squares = np.interp(np.log(np.arange(n).clip(1)), np.log(sampled), np.log(np.add(medians, floor)))
         centre = self.observed @ log_squares / self.pairs.total
@@ -160,8 +162,17 @@ class BeadLevel:
 
 
 def _modes(points: Floats) -> Floats:
+    if len(points) <= MOST_BEADS_BY_MATRIX:
+        return _cosines(len(points)) @ points
     return fft.dct(points, axis=0, norm="ortho")
 
 
 def _points(modes: Floats) -> Floats:
+    if len(modes) <= MOST_BEADS_BY_MATRIX:
+        return _cosines(len(modes)).T @ modes
     return fft.idct(modes, axis=0, norm="ortho")
+
+
+@lru_cache(maxsize=8)
+def _cosines(n: int) -> Floats:
+    return fft.dct(np.eye(n), axis=0, norm="ortho")

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.optimize import isotonic_regression
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import pdist, squareform
 
@@ -42,6 +41,8 @@ def smacof(wanted: Floats, weights: Floats, points: Floats, *, metric: bool = Tr
     np.fill_diagonal(laplacian, degrees + 1e-9 * degrees.mean())  # singular otherwise, as shifts are free
     factor = linalg.cho_factor(laplacian, overwrite_a=True)
     if not metric:
+        from scipy.optimize import isotonic_regression  # slow to load
+
         used = np.flatnonzero(weights)
         rank = np.unique(wanted[used], return_inverse=True)[1]
         rank_weights, size = np.bincount(rank, weights[used]), weights @ wanted**2

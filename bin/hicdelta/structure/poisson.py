@@ -17,7 +17,7 @@ LONGEST_GAP = 8  # beads that stand in for a run of missing bins
 MOST_BEADS_IN_4D = 200
 SQUEEZES = (0.1, 1.0, 10.0)  # then press that axis flat
 # Iterations between two updates of the priors. The overall shape settles slowly, but on few beads.
-QUICK, THOROUGH = 25, 100
+QUICK, THOROUGH = 30, 150
 MOST_BEADS_THOROUGH = 300
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
 
 from hicdelta.arrays import Floats
+from hicdelta.structure.descent import minimise
 from hicdelta.structure.geometry import step_length
 from hicdelta.structure.pairs import EXPONENT_RANGE, SOFTENING, Pairs
 
@@ -39,6 +39,7 @@ def fit_rates(pairs: Pairs, points: Floats, design: sparse.csr_array, exponent: 
     )
     units = np.concatenate(curvatures) ** -0.5
     units[-1] *= exponent is None
+    transposed = design.T
 
     def unpack(moves: Floats) -> tuple[Floats, Floats, float]:
         values = units * moves
@@ -51,10 +52,8 @@ def fit_rates(pairs: Pairs, points: Floats, design: sparse.csr_array, exponent: 
         found = pairs.evaluate(points, log_bias, power, softening)
         on_depth, prior = found.by_log_bias.sum(), coefficients / COEFFICIENT_VARIANCE
         on_power = 0 if power in EXPONENT_RANGE else found.by_exponent + centre * on_depth
-        slopes = np.concatenate([design.T @ found.by_log_bias + prior, [on_depth, on_power]])
+        slopes = np.concatenate([transposed @ found.by_log_bias + prior, [on_depth, on_power]])
         return found.loss + float(prior @ coefficients) / 2, units * slopes
 
-    options = {"maxiter": MAX_ITERATIONS, "ftol": 0, "gtol": TOLERANCE}
-    best = minimize(objective, np.zeros(len(units)), jac=True, method="L-BFGS-B", options=options)
-    _, log_bias, power = unpack(best.x)
+    _, log_bias, power = unpack(minimise(objective, len(units), MAX_ITERATIONS, TOLERANCE))
     return Rates(log_bias, power, -pairs.evaluate(points, log_bias, power, softening).loss)
