@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks import genome
 from benchmarks.harness import CORES, PEERS, measure, peer_python, real, tool
-from benchmarks.whole_runs import WORK, prepared
+from benchmarks.whole_runs import WORK, prepared, read_once, run_pipeline, show_steps
 from hicdelta.contacts.matrix import rows_of, thin
 from hicdelta.domains.agreement import shared_share
 from hicdelta.io.files import output_file
@@ -18,6 +18,7 @@ from hicdelta.io.maps.write import write_map
 from hicdelta.io.results import read_table
 
 REAL_BIN, COARSE_BIN = 50_000, 100_000
+ZYGOTE = ["control", "scc1_ko"]
 
 
 def check_ratio(card, label, ours, theirs, at_least=None):
@@ -93,8 +94,10 @@ def difftad(card):
     sides = [
         f"--{'target' if is_target else 'reference'}={prepared(n)}" for n, is_target in genome.SAMPLES.items()
     ]
-    ours = measure(tool("difftad", *sides, "--tads", tads, "--threads", CORES, "-o", out))
-    check_ratio(card, "default test, 2 × 2 replicates", ours, theirs, 20)
+    options = ["--tads", tads, "--resolution", genome.RESOLUTION, "--threads", CORES, "-o", out]
+    check_ratio(
+        card, "default test, 2 × 2 replicates", measure(tool("difftad", *sides, *options)), theirs, 40
+    )
     planted, called = read_table(genome.study() / "truth.tsv")["change"] != "none", read_table(out)["called"]
     card.check("  its share of wrong verdicts", (called != planted).mean(), at_most=0.01)
 
@@ -107,16 +110,21 @@ def all_pairs(card, label, maps, at_least=None):
     card.check("  largest difference", abs(own.to_numpy() - peers.ravel()).max(), at_most=1e-6)
 
 
+def halves(name, seed):
+    """Two maps at 100 kb, each with a random half of a sample's reads. Made once."""
+    paths, rng = [WORK / f"{name}_{half}.cool" for half in (1, 2)], np.random.default_rng(seed)
+    if not paths[-1].exists():
+        whole = [open_map(genome.study() / f"{name}.cool").read(chrom, COARSE_BIN) for chrom in genome.HUMAN]
+        for path in paths:
+            write_map(path, genome.HUMAN, ([replace(c, counts=thin(c.counts, 0.5, rng))] for c in whole))
+    return paths
+
+
 def scc(card):
     card.section("SCC of all pairs of 8 samples at 100 kb, one core each: times faster than hicrep")
     names = sorted(path.name for path in real("hct116").glob("*.cool"))
     all_pairs(card, "HCT116 chr22", [prepared_real(f"hct116/{name}", COARSE_BIN) for name in names])
-    rng, maps = np.random.default_rng(0), []
-    for name in genome.SAMPLES:
-        whole = [open_map(prepared(name)).read(chrom, COARSE_BIN) for chrom in genome.HUMAN]
-        for half in (1, 2):
-            maps.append(WORK / f"{name}_{half}.cool")
-            write_map(maps[-1], genome.HUMAN, ([replace(c, counts=thin(c.counts, 0.5, rng))] for c in whole))
+    maps = [path for number, name in enumerate(genome.SAMPLES) for path in halves(name, number)]
     all_pairs(card, "the genome", maps, 20)
 
 
@@ -166,4 +174,28 @@ def domains(card):
     compartments(card, "GM12878 chr22", gm12878)
     compartments(card, "the genome", prepared("control"), 3)
     tads(card, "GM12878 chr22 at 50 kb", gm12878, REAL_BIN)
-    tads(card, "the genome at 10 kb", prepared("control"), genome.RESOLUTION, 3)
+    tads(card, "the genome at 10 kb", prepared("control"), genome.RESOLUTION, 5)
+
+
+def zygote_maps():
+    return [prepared_real(f"zygote_scc1/{name}.cool", REAL_BIN) for name in ZYGOTE]
+
+
+def real_genome(card):
+    card.section("A real, shallow genome at 50 kb (mouse zygotes, 5 and 9 M contacts): times faster")
+    maps, listed = zygote_maps(), WORK / "zygote_tads.bed"
+    tads(card, "one core, cooltools", maps[0], REAL_BIN)
+    read_table(WORK / f"{maps[0].stem}.tads.bed").iloc[:, :3].to_csv(
+        listed, sep="\t", header=False, index=False
+    )
+    theirs = published_test(card, "TADs, diffdomain-py3", maps, listed, REAL_BIN)
+    sides = ["--reference", maps[0], "--target", maps[1], "--tads", listed, "--threads", CORES]
+    check_ratio(card, "default test", measure(tool("difftad", *sides, "-o", WORK / "tested.tsv")), theirs)
+
+    sheet, paths = WORK / "zygote.csv", [real(f"zygote_scc1/{name}.cool").resolve() for name in ZYGOTE]
+    pd.DataFrame({"sample": ZYGOTE, "condition": ZYGOTE, "matrix": paths}).to_csv(sheet, index=False)
+    cost, tasks = run_pipeline(sheet, "zygote")
+    card.show(
+        "whole pipeline: seconds", cost.seconds, f"reading the inputs takes {read_once(paths).seconds:.1f}"
+    )
+    show_steps(card, cost, tasks, 5)

@@ -6,7 +6,7 @@ import cooler
 import pandas as pd
 
 from benchmarks import genome
-from benchmarks.harness import CACHE, measure, tool
+from benchmarks.harness import CACHE, measure, run_parts, tool
 from benchmarks.whole_runs import prepared
 
 WORK = CACHE / "scaling"
@@ -96,3 +96,7 @@ def threads(card):
         beside = f"{costs[0].seconds:.1f} s to {costs[1].seconds:.1f} s"
         card.check(name, costs[0].seconds / costs[1].seconds, at_least=1.6, beside=beside)
         card.check("  the same bytes", same, at_least=1)
+
+
+if __name__ == "__main__":
+    run_parts({"growth": growth, "threads": threads})

@@ -1,20 +1,32 @@
 """Whole commands beside their peers, and the whole pipeline. `make bench-speed`, or name some PARTS."""
 
-from benchmarks import ratios, report, scaling, structure, whole_runs
-from benchmarks.harness import run_parts
+import compileall
+import importlib
+
+from benchmarks import cohort, ratios, structure, whole_runs
+from benchmarks.harness import ROOT, run_parts
 
 PARTS = {
-    "demo": whole_runs.demo,
     "pipeline": whole_runs.pipeline,
     "difftad": ratios.difftad,
-    "scc": ratios.scc,
     "domains": ratios.domains,
+    "samples": cohort.samples,
+    "real": ratios.real_genome,
+    "scc": ratios.scc,
     "structure": lambda card: structure.check_speed(card, at_least=20),
-    "growth": scaling.growth,
-    "threads": scaling.threads,
-    "report": report.score,
+    "demo": whole_runs.demo,
 }
+KERNELS = ("contacts.pixel_loops", "differential.stretch_loops", "structure.descent", "structure.pair_sums")
+
+
+def compile_once():
+    """The peers are compiled when they are installed, and a user's first run does it for us."""
+    compileall.compile_dir(ROOT / "bin", quiet=1)
+    for module in KERNELS:
+        importlib.import_module(f"hicdelta.{module}")
+
 
 if __name__ == "__main__":
     ratios.WORK.mkdir(parents=True, exist_ok=True)
+    compile_once()
     run_parts(PARTS)

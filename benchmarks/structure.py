@@ -45,7 +45,7 @@ REAL = {  # chromosome and bin size
     "hct116/untreated_1.cool": ("chr22", 200_000),
     "fly/wt.mcool": ("chrX", 150_000),
 }
-PATIENCE = 25  # PASTIS is stopped at this many times our time
+PATIENCE = 21  # PASTIS is stopped at this many times our time
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,17 @@ def show_overhead(card, cost, tasks):
     card.show("share outside tasks: Nextflow, and waiting", 1 - tasks["seconds"].sum() / capacity)
 
 
+def show_steps(card, cost, tasks, most):
+    show_overhead(card, cost, tasks)
+    for step, rows in sorted(tasks.groupby("step"), key=lambda pair: -pair[1]["seconds"].sum())[:most]:
+        beside = f"{len(rows)} tasks, {rows['mb'].max():.0f} MB"
+        card.show(f"  {step}: seconds", rows["seconds"].sum(), beside)
+
+
+def read_once(paths):
+    return measure([sys.executable, "-c", READ_ONCE, *paths])
+
+
 def demo(card):
     card.section("The demo")
     measure(tool("simulate", "--outdir", WORK / "demo_maps"))
@@ -56,21 +67,17 @@ def demo(card):
 def pipeline(card):
     card.section(f"Whole pipeline: simulated human genome, 10 kb, 4 samples of 300 M contacts, {CORES} cores")
     study = genome.study()
-    floor = measure([sys.executable, "-c", READ_ONCE, *(study / f"{name}.cool" for name in genome.SAMPLES)])
+    floor = read_once(study / f"{name}.cool" for name in genome.SAMPLES)
     cost, tasks = run_pipeline(study / "samples.csv", "human")
     beside = f"{cost.seconds:.0f} s against {floor.seconds:.0f} s"
     card.check(
         "time over that of reading each input with cooler",
         cost.seconds / floor.seconds,
-        at_most=5,
+        at_most=2.5,
         beside=beside,
     )
     card.check("largest task, MB", tasks["mb"].max(), at_most=4000)
-    show_overhead(card, cost, tasks)
-    for step, rows in sorted(tasks.groupby("step"), key=lambda pair: -pair[1]["seconds"].sum())[:12]:
-        card.show(
-            f"  {step}: seconds", rows["seconds"].sum(), f"{len(rows)} tasks, {rows['mb'].max():.0f} MB"
-        )
+    show_steps(card, cost, tasks, 16)
 
 
 def prepared(name):
