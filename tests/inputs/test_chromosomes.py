@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 
 from hicdelta.api.inputs import open_inputs
+from hicdelta.contacts.genome import canonical
 from hicdelta.contacts.sequences import minor_sequences
 from hicdelta.errors import InputError
+from hicdelta.io.aliases import chromosome_aliases
 from hicdelta.io.maps import open_map
 from hicdelta.io.maps.shared import choose_chromosomes
 from tests.inputs import writers
@@ -171,3 +173,13 @@ def test_aliases_join_names_and_tell_organelles(table, cool, tool, tmp_path):
     assert open_map(tmp_path / "sum.mcool").chromsizes == {"NC_7.1": 305_000}
     with pytest.raises(InputError, match=r"share no chromosome.*--aliases"):
         open_inputs(maps)
+
+
+def test_a_column_of_remarks_or_row_numbers_never_joins_chromosomes(tmp_path):
+    table = tmp_path / "aliases"
+    table.write_text("chr1,NC_1.1,checked\nchr2,NC_2.1,checked\n")
+    with chromosome_aliases(table):
+        assert [canonical(name) for name in ("NC_1.1", "NC_2.1")] == ["1", "2"]
+    table.write_text("0,chr1,NC_1.1\n1,chr2,NC_2.1\n")
+    with pytest.raises(InputError, match="one chromosome"):
+        chromosome_aliases(table)

@@ -3,6 +3,7 @@
 import cooler
 import h5py
 import numpy as np
+import pandas as pd
 import pytest
 
 from hicdelta.errors import InputError
@@ -105,3 +106,22 @@ def test_zoom_levels_reach_one_tile_and_change_no_analysis(tool, tmp_path):
     assert top.info["sum"] == truth.cis("chr1").sum() + truth.cis("chr2").sum()
     assert np.isfinite(top.matrix()[:]).all()
     assert open_map(tmp_path / "z").resolutions == (10_000,)
+
+
+@pytest.mark.parametrize(("separator", "quoting"), [("\t", 0), (" ", 2), (",", 1), (";", 0)])
+def test_a_dense_matrix_with_gaps_quotes_and_a_separator_at_the_end(separator, quoting, tmp_path):
+    truth = random_map({"chr1": 300_000}, depth=5)
+    truth.upper[4] = truth.upper[:, 4] = 0
+    labels = [f"chr1:{start}-{start + 10_000}" for start in range(0, 300_000, 10_000)]
+    table = pd.DataFrame(truth.full, labels, labels, float)
+    table.iloc[4] = table.iloc[:, 4] = np.nan
+    written = table.to_csv(sep=separator, na_rep="NA", quoting=quoting, lineterminator=f"{separator}\r\n")
+    (tmp_path / "map").write_text(written.replace('""', "", separator == " "), newline="")
+    assert np.array_equal(open_map(tmp_path / "map").counts("chr1", 10_000).toarray(), truth.upper)
+
+
+def test_pairs_at_the_end_of_a_chromosome_of_many_bins(tmp_path):
+    rows = [(239_999_001, 239_000_001), (1, 1), (239_000_500, 239_999_900)]
+    (tmp_path / "pairs").write_text("".join(f"r\tchr1\t{a}\tchr1\t{b}\t+\t-\n" for a, b in rows))
+    counts = open_map(tmp_path / "pairs").counts("chr1", 1000)
+    assert dict(counts.todok()) == {(0, 0): 1, (239_000, 239_999): 2}

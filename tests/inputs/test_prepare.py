@@ -81,7 +81,7 @@ def test_a_kill_between_chromosomes_leaves_no_result(tmp_path):
         import os, signal, sys
         from hicdelta.io.maps import write
         from hicdelta.cli import run_step
-        write.Level.finish = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        write.CoolerWriter.finish = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
         run_step("prepare", sys.argv[1:], "prepare")
     """
     source = writers.cool(random_map(SIZES), tmp_path / "a.cool")

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from hicdelta.errors import InputError
 from hicdelta.io.genome import read_chromsizes
 from hicdelta.io.intervals import read_intervals, read_track
-from hicdelta.io.tables import numbers, read_user_table
+from hicdelta.io.tables import read_user_table
+from hicdelta.io.text import numbers
 
 TADS = [["chr1", 100_000, 1_500_000], ["chr2", 0, 300_000]]
 
@@ -105,6 +106,7 @@ def test_bad_tables(saved, content, cause):
 
 def test_numbers():
     assert numbers(pd.Series(["0,5", "1,234", "NA", "-2"]), "f").fillna(9).tolist() == [0.5, 1.234, 9, -2]
+    assert numbers(pd.Series(["1,234.5", "0.25"]), "f").tolist() == [1234.5, 0.25]
     with pytest.raises(InputError, match="row 1: '1,234'"):
         numbers(pd.Series(["5", "1,234"]), "f")
 
@@ -229,3 +231,8 @@ def test_a_summary_row_is_no_sample_and_no_chromosome(saved, summary, write):
 def test_a_contrast_may_be_called_total(saved):
     table = read_user_table(saved("id,reference,target\ntotal,0,24\nTotal,1,\n"), ["reference", "target"])
     assert table.to_numpy().tolist() == [["total", "0", "24"]]
+
+
+def test_a_table_that_was_pasted_with_its_code_fence(tmp_path):
+    (tmp_path / "table").write_text("```csv\nreference,target\nwt,ko\n```\n")
+    assert read_user_table(tmp_path / "table", ["reference", "target"]).to_numpy().tolist() == [["wt", "ko"]]

@@ -7,6 +7,7 @@ import signal
 import pytest
 
 from hicdelta.errors import InputError
+from hicdelta.io.maps import open_map
 from hicdelta.io.run_record import require_finished
 from tests.pipeline.driver import OLDEST, interrupted, write_sheet
 
@@ -31,11 +32,14 @@ def test_maps_too_coarse_for_tads_still_give_compartments(nextflow, data):
 
 
 def test_single_sample(nextflow, simulated, tmp_path):
-    sheet = write_sheet(tmp_path / "samples.csv", [["only", "only", simulated / "control_1.cool"]])
+    lanes = [simulated / f"control_{lane}.cool" for lane in (1, 2)]
+    sheet = write_sheet(tmp_path / "samples.csv", [["only", "only", lane] for lane in lanes])
     run = nextflow("--input", sheet, "--skip_structure", "false", "--chromosomes", "2").succeeded()
     assert {"TADS", "COMPARTMENTS", "RECONSTRUCT", "REPORT"} <= run.processes()
     assert not run.processes() & {"SCC", "MERGE", "DIFFTAD"}
     assert set(run.table("structure/only.coordinates.tsv")["chrom"]) == {"chr2"}
+    summed = open_map(run.results / "maps/only.mcool").contacts_within("chr2")
+    assert summed == sum(open_map(lane).contacts_within("chr2") for lane in lanes)
 
 
 def test_single_condition(nextflow, simulated, tmp_path):

@@ -21,7 +21,7 @@ from hicdelta.io.text import column_key
 from hicdelta.plan import FORMAT, Plan, Resolutions
 from hicdelta.planning.design import (
     Comparison,
-    Design,
+    StudyDesign,
     check_rows,
     check_spellings,
     grouping_columns,
@@ -113,7 +113,7 @@ def _naming_rows(locator: Locator, maps: Mapping[int, ContactMap], problems: Pro
 
 
 def _maps_of_samples(
-    design: Design,
+    design: StudyDesign,
     rows: Mapping[int, list[int]],
     by_row: Mapping[int, ContactMap],
     locator: Locator,
@@ -134,7 +134,7 @@ def _maps_of_samples(
     return maps
 
 
-def _check_values(design: Design, maps: Mapping[int, ContactMap], problems: Problems) -> None:
+def _check_values(design: StudyDesign, maps: Mapping[int, ContactMap], problems: Problems) -> None:
     opened = [sample for sample in design.samples if sample.row in maps]
     normalised = {sample.id: sample for sample in opened if not maps[sample.row].holds_counts}
     counted = {sample.id for sample in opened} - normalised.keys()
@@ -195,7 +195,7 @@ def _check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes
     return []
 
 
-def _depth_notes(design: Design, maps: Mapping[int, ContactMap]) -> list[str]:
+def _depth_notes(design: StudyDesign, maps: Mapping[int, ContactMap]) -> list[str]:
     counted = [(maps[s.row].contacts_per_bp, s.name) for s in design.samples if maps[s.row].holds_counts]
     if not counted or max(counted)[0] < UNEQUAL_DEPTH * min(counted)[0]:
         return []
@@ -205,7 +205,7 @@ def _depth_notes(design: Design, maps: Mapping[int, ContactMap]) -> list[str]:
     ]
 
 
-def _sample_table(sheet: pd.DataFrame, design: Design, maps: Mapping[int, ContactMap]) -> pd.DataFrame:
+def _sample_table(sheet: pd.DataFrame, design: StudyDesign, maps: Mapping[int, ContactMap]) -> pd.DataFrame:
     ours = pd.DataFrame(
         {
             "id": [sample.id for sample in design.samples],

@@ -1,6 +1,7 @@
 """Tables that say which names mean the same chromosome."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -13,6 +14,7 @@ from hicdelta.io.text import rows_of_cells
 # The third column of UCSC's older tables says whose name it is.
 NOT_NAMES = {"", "na", "-", ".", "assembly", "ensembl", "genbank", "refseq", "ucsc", "ncbi", "custom"}
 MAX_NAMES = 12  # of one chromosome
+MAX_NUMBERS = 2  # among them, as for X and 23
 ASSEMBLY_REPORT_ROLES = ("assembled-molecule", "-scaffold", "-patch")
 ASSEMBLY_REPORT_NAMES = (0, 4, 6, 9)  # the columns with the submitter's, GenBank's, RefSeq's and UCSC's
 
@@ -29,7 +31,7 @@ def chromosome_aliases(table: str | os.PathLike[str]) -> AbstractContextManager[
     groups = _joined([[name for name in row if name.lower() not in NOT_NAMES] for row in rows])
     if not any(len(names) > 1 for names in groups):
         raise InputError(f"{text} gives no chromosome a second name", "Write the names of one in each row")
-    aliases = {}
+    aliases: dict[str, str] = {}
     for names in groups:
         # The rules for organelles and scaffolds go by the name that says most.
         chosen = max(names, key=tells_its_kind)
@@ -43,12 +45,16 @@ def inline_aliases(chromosomes: Iterable[str]) -> str:
 
 
 def _rows(path: Path) -> Iterator[list[str]]:
-    for _, row in rows_of_cells(path):
+    rows = [row for _, row in rows_of_cells(path)]
+    further = Counter(cell for row in rows for cell in set(row[2:]))
+    for row in rows:
         is_report = len(row) == 10 and row[1].endswith(ASSEMBLY_REPORT_ROLES)
         if is_report and row[1] == "assembled-molecule":
             yield [row[2], *(row[column] for column in ASSEMBLY_REPORT_NAMES)]
-        else:
-            yield [row[column] for column in ASSEMBLY_REPORT_NAMES] if is_report else row
+        elif is_report:
+            yield [row[column] for column in ASSEMBLY_REPORT_NAMES]
+        else:  # what repeats in a further column is a remark or a source, and no name
+            yield row[:2] + [cell for cell in row[2:] if further[cell] == 1]
 
 
 def _joined(rows: list[list[str]]) -> list[list[str]]:
@@ -57,9 +63,9 @@ def _joined(rows: list[list[str]]) -> list[list[str]]:
     for row in rows:
         keys = [plain_key(name) for name in row]
         names = list(dict.fromkeys(name for key in keys for name in group_of.get(key, [key])))
-        if len(names) > MAX_NAMES:
+        if len(names) > MAX_NAMES or sum(map(tells_its_kind, names)) > MAX_NUMBERS:
             raise InputError(
-                f"The aliases make {', '.join(names[:4])} and many more one chromosome",
+                f"The aliases make {', '.join(names[:6])} one chromosome",
                 "Keep only the columns that hold names",
             )
         group_of |= dict.fromkeys(names, names)

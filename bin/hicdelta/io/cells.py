@@ -18,7 +18,7 @@ from hicdelta.io.files import input_file
 from hicdelta.io.maps import ContactMap, shared_chromsizes
 from hicdelta.io.maps.cool import open_cool, reading_hdf5
 from hicdelta.io.maps.shared import listed
-from hicdelta.io.maps.write import Level, writing_hdf5
+from hicdelta.io.maps.write import CoolerWriter, writing_hdf5
 
 EMPTY_CELLS = "empty_cells"  # the names of those with no contacts, whose files tell no genome
 EXACT_LENGTHS = "exact-lengths"
@@ -170,7 +170,7 @@ def _write_cell(group: h5py.Group, cell: CellMap) -> None:
     level = None
     for (chrom, length), counts in zip(cell.chromsizes.items(), cell.counts, strict=True):
         contacts = Contacts(chrom, length, cell.resolution, counts, np.ones(counts.shape[0]))
-        level = level or Level(group, contacts)
+        level = level or CoolerWriter(group, contacts)
         level.append(contacts)
     assert level
     level.finish(cell.chromsizes, cell.total)

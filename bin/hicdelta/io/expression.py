@@ -1,6 +1,5 @@
 """Tables of differential expression, as DESeq2, edgeR and limma write them."""
 
-import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.errors import InputError
-from hicdelta.io.tables import MAX_LINES_ABOVE_HEADER, numbers
-from hicdelta.io.text import SEPARATORS, cells, column_key, numbered_lines, without_summaries
+from hicdelta.io.text import cells, column_key, numbered_lines, numbers, possible_headers, without_summaries
 
 MAX_GENES = 1_000_000
 # Our name for a column, and its headings: DESeq2's, edgeR's, limma's, and what people rename them to.
 HEADINGS = {
-    "log2_fold_change": ("log2foldchange", "logfc", "log2fc", "log2_fold_change", "log2_fc", "avg_log2fc"),
-    "expression_padj": ("padj", "fdr", "adj_p_val", "p_val_adj", "qvalue"),
+    "log2_fold_change": ("log2foldchange", "logfc", "log2fc", "avglog2fc"),
+    "expression_padj": ("padj", "fdr", "adjpval", "pvaladj", "qvalue"),
     "expression_level": ("basemean", "logcpm", "aveexpr"),
 }
-STATISTICS = ("lfcse", "stat", "pvalue", "svalue", "p_value", "lr", "f", "t", "b", "ci_l", "ci_r")
+STATISTICS = ("lfcse", "stat", "pvalue", "svalue", "lr", "f", "t", "b", "cil", "cir")
 
 
 def read_expression(path: Path) -> pd.DataFrame:
@@ -41,7 +39,7 @@ def expression_of_frame(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_meaning(text: pd.DataFrame, headings: list[str], path: Path) -> pd.DataFrame:
-    keys = [column_key(heading) for heading in headings]
+    keys = [_key(heading) for heading in headings]
     table = pd.DataFrame(index=text.index)
     used = []
     for name, spellings in HEADINGS.items():
@@ -59,15 +57,15 @@ def _by_meaning(text: pd.DataFrame, headings: list[str], path: Path) -> pd.DataF
     return table.reset_index(drop=True)
 
 
+def _key(heading: str) -> str:
+    """One spelling for `log2FoldChange` and `Log2 fold change`."""
+    return column_key(heading).replace("_", "")
+
+
 def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[str, list[str]]:
-    for _, line in itertools.islice(lines, MAX_LINES_ABOVE_HEADER):
-        for separator in SEPARATORS:
-            headings = cells(line, separator)
-            keys = [column_key(heading) for heading in headings]
-            # A title may mention the column in a sentence.
-            is_prose = separator == " " and any(mark in line for mark in ",;:(")
-            if set(keys) & set(HEADINGS["log2_fold_change"]) and not is_prose:
-                return separator, headings
+    for _, separator, headings in possible_headers(lines):
+        if set(map(_key, headings)) & set(HEADINGS["log2_fold_change"]):
+            return separator, headings
     raise InputError(
         f"{path} has no column log2FoldChange or logFC",
         "Give the results of one contrast from DESeq2, edgeR or limma, with their header",

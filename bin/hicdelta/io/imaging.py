@@ -6,8 +6,8 @@ import pandas as pd
 
 from hicdelta.contacts.genome import canonical
 from hicdelta.errors import InputError, excerpt
-from hicdelta.io.tables import numbers, read_user_table
-from hicdelta.io.text import position
+from hicdelta.io.tables import read_user_table
+from hicdelta.io.text import numbers, position
 
 ALIASES = {
     "chrom": ["chr", "chromosome", "chrom1", "chr1"],

@@ -20,8 +20,8 @@ from hicdelta.io.interval_layout import (
     find_layout,
     not_an_interval,
 )
-from hicdelta.io.tables import MAX_ROWS, numbers
-from hicdelta.io.text import cells, numbered_lines, position, without_summaries
+from hicdelta.io.tables import MAX_ROWS
+from hicdelta.io.text import cells, numbered_lines, numbers, position, without_summaries
 from hicdelta.io.variants import vcf_variants
 
 LINES_TO_JUDGE_BY = 1000

@@ -7,8 +7,7 @@ import pandas as pd
 
 from hicdelta.errors import InputError
 from hicdelta.io.interval_layout import NOT_DATA, Layout, find_layout
-from hicdelta.io.tables import numbers
-from hicdelta.io.text import cells, column_key, numbered_lines, position, without_summaries
+from hicdelta.io.text import cells, column_key, numbered_lines, numbers, position, without_summaries
 
 COLUMNS = ["chrom1", "start1", "end1", "chrom2", "start2", "end2"]
 MAX_LOOPS = 2_000_000

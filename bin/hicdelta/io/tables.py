@@ -7,12 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.errors import InputError, excerpt
-from hicdelta.io.text import SEPARATORS, cells, column_key, is_summary, numbered_lines
+from hicdelta.errors import InputError
+from hicdelta.io.text import column_key, is_summary, numbered_lines, possible_headers
 
 MAX_ROWS = 5_000_000
-MAX_LINES_ABOVE_HEADER = 100
-MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none", ".", "-")
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -25,8 +23,7 @@ def read_user_table(path: Path, required: Sequence[str], aliases: Aliases | None
     Blank rows and totals are skipped, and so are rows that start with #, which attrs["comments"] lists.
     """
     lines = numbered_lines(path)
-    above = itertools.islice(lines, MAX_LINES_ABOVE_HEADER)
-    header_row, separator, headings = _header(path, above, required, aliases or {})
+    header_row, separator, headings = _header(path, lines, required, aliases or {})
     names = _names(headings, aliases or {})
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f"{path}, row {header_row}: two columns are named {twice[0]}", "Rename one")
@@ -64,22 +61,6 @@ def read_user_table(path: Path, required: Sequence[str], aliases: Aliases | None
     return table
 
 
-def numbers(column: pd.Series, path: Path) -> pd.Series:
-    """A column of text, indexed by row, as floats, with NaN for an empty cell or NA."""
-    text = column.mask(column.str.lower().isin(MISSING)).str.replace("−", "-")
-    with_comma = text[text.str.contains(",", na=False)]
-    # 1,234 alone could be either, but one 0,5 or 12,75 shows that the column has decimal commas.
-    if not with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").all():
-        text = text.str.replace(",", ".")
-    values = pd.to_numeric(text, errors="coerce").astype(float)
-    if (bad := text.notna() & ~(values.abs() < float("inf"))).any():
-        raise InputError(
-            f"{path}, row {bad.idxmax()}: '{excerpt(column[bad].iloc[0])}' is not a plain number",
-            "Write numbers as 1234.5, with no units or thousands separators",
-        )
-    return values
-
-
 def _has_own_data(row: Mapping[str, str], required: Sequence[str]) -> bool:
     """Such as a contrast with the id `total`, between hours 0 and 24."""
     return all(row.get(name) and not is_summary([row[name]]) for name in required)
@@ -97,16 +78,12 @@ def _header(
     path: Path, lines: Iterable[tuple[int, str]], required: Sequence[str], aliases: Aliases
 ) -> tuple[int, str, list[str]]:
     fewest_missing = list(required)
-    for number, line in lines:
-        for separator in SEPARATORS:
-            headings = cells(line, separator)
-            missing = [name for name in required if name not in _names(headings, aliases)]
-            fewest_missing = min(fewest_missing, missing, key=len)
-            # A comment or a title may mention the columns in a sentence.
-            is_prose = separator == " " and (line.startswith("# ") or any(s in line for s in ",;:"))
-            if not missing and not is_prose:
-                return number, separator, headings
+    for number, separator, headings in possible_headers(lines):
+        missing = [name for name in required if name not in _names(headings, aliases)]
+        if not missing:
+            return number, separator, headings
+        fewest_missing = min(fewest_missing, missing, key=len)
     raise InputError(
-        f"{path} has no column {' or '.join(fewest_missing or required)}",
+        f"{path} has no column {' or '.join(fewest_missing)}",
         f"Start the table with a row that names {', '.join(required)}",
     )

@@ -1,17 +1,26 @@
-"""Users' text files, plain or compressed: their lines, cells and numbers."""
+"""Users' text files, plain or compressed. All guessing at how a table was saved is done here.
+
+That is its encoding, its separator, where its header stands, which rows are totals, and how its numbers
+are written. Readers say only which columns they want.
+"""
 
 import csv
 import io
+import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from hicdelta.errors import InputError
+import pandas as pd
+
+from hicdelta.errors import InputError, excerpt
 from hicdelta.io.kinds import opened_text
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
 MAX_LINE = 4_000_000  # characters; a row of a dense matrix is the longest that is real
+MAX_LINES_ABOVE_HEADER = 100
+MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none", ".", "-")
 MAX_POSITION = 2**32 - 1
 GROUPED = re.compile(r"\d{1,3}([, '’\u00a0\u202f]\d{3})+|\d{1,3}(\.\d{3}){2,}")
 # R's 1.5e+07 is exact. A spreadsheet's 1.45E+08 is rounded, and 915.000 is 915 or 915,000.
@@ -35,7 +44,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE or "\0" in line:
                     raise NotText(f"{path} is not a text table", remedy)
-                yield number, line
+                yield number, "\n" if line.startswith("```") else line  # pasted with its code fence
         except UnicodeError as error:
             raise NotText(f"{path} is not UTF-8 text", remedy) from error
 
@@ -50,11 +59,28 @@ def cells(line: str, separator: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
+def separator_of(line: str) -> str:
+    """For a row with no header to go by."""
+    return next((each for each in SEPARATORS if each in line), " ")
+
+
+def possible_headers(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, list[str]]]:
+    """The first lines, each split at every separator in turn, as (number, separator, headings).
+
+    A reader stops at the first that has its columns, and `lines` then goes on below that header.
+    """
+    for number, line in itertools.islice(lines, MAX_LINES_ABOVE_HEADER):
+        # A comment or a title may mention the columns in a sentence.
+        is_prose = line.startswith("# ") or any(mark in line for mark in ",;:(")
+        for separator in SEPARATORS:
+            if separator != " " or not is_prose:
+                yield number, separator, cells(line, separator)
+
+
 def rows_of_cells(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The numbered rows of a small table with no header to go by, without blank rows, comments and totals."""
     for number, line in without_summaries(numbered_lines(path)):
-        separator = next((each for each in SEPARATORS if each in line), " ")
-        row = cells(line, separator)
+        row = cells(line, separator_of(line))
         if any(row) and not row[0].startswith(("#", "sep=")):
             yield number, row
 
@@ -86,3 +112,20 @@ def position(cell: str) -> int | None:
     if EXACT.fullmatch(cell) and float(cell).is_integer() and float(cell) <= MAX_POSITION:
         return int(float(cell))
     return None
+
+
+def numbers(column: pd.Series, path: Path) -> pd.Series:
+    """A column of text, indexed by row, as floats, with NaN for an empty cell or NA."""
+    text = column.mask(column.str.lower().isin(MISSING)).str.replace("−", "-")
+    text = text.mask(text.str.fullmatch(r"[+-]?\d{1,3}(,\d{3})+\.\d+", na=False), text.str.replace(",", ""))
+    with_comma = text[text.str.contains(",", na=False)]
+    # 1,234 alone could be either, but one 0,5 or 12,75 shows that the column has decimal commas.
+    if not with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+").all():
+        text = text.str.replace(",", ".")
+    values = pd.to_numeric(text, errors="coerce").astype(float)
+    if (bad := text.notna() & ~(values.abs() < float("inf"))).any():
+        raise InputError(
+            f"{path}, row {bad.idxmax()}: '{excerpt(column[bad].iloc[0])}' is not a plain number",
+            "Write numbers as 1234.5, with no units or thousands separators",
+        )
+    return values

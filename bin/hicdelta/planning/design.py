@@ -30,7 +30,7 @@ class Comparison:
 
 
 @dataclass
-class Design:
+class StudyDesign:
     samples: list[Sample] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     contrasts: list[Contrast] = field(default_factory=list)
@@ -69,7 +69,7 @@ def grouping_columns(asked: Sequence[Comparison] | None, block: str) -> list[str
 
 def make_design(
     sheet: pd.DataFrame, asked: Sequence[Comparison] | None, block: str, problems: Problems
-) -> Design:
+) -> StudyDesign:
     """Without `asked`, each condition is compared with the first."""
     conditions = [name for name in sheet["condition"].unique() if name]
     if asked is None:
@@ -82,7 +82,7 @@ def make_design(
     levels += [(each.variable, level) for each in comparisons for level in (each.reference, each.target)]
     groups = _groups(sheet, ids, list(dict.fromkeys(levels)))
 
-    design = Design(groups=list(groups.values()))
+    design = StudyDesign(groups=list(groups.values()))
     variables = sheet.drop(columns=list(SHEET_COLUMNS))
     for row, name, condition in sheet[["sample", "condition"]].itertuples():
         group = groups["condition", condition].id if condition else ""

@@ -119,6 +119,7 @@ class CoolMap(ContactMap):
         self._library_bp = int(finest.attrs.get("library-bp", sum(self.chromsizes.values())))
         self._take_scale(self._scale_of(finest["pixels/count"]))
         self._groups: dict[int, str] = {}
+        self._known_sums: dict[int, Floats] = {}
         self._extents: dict[int, dict[str, tuple[int, int]]] = {}
         # Each level may have been scaled on its own, so only the finest one's factor is known.
         for group in groups if self._scale in (RAW, None) else [finest]:
@@ -156,29 +157,31 @@ class CoolMap(ContactMap):
     def total(self) -> float:
         with self._level(self.resolutions[-1]) as group:
             stored = float(group.attrs.get("library-contacts", group.attrs.get("sum", 0)))
-        return stored if stored > 0 and self._scale in (RAW, None) else self._sum(self.resolutions[-1])
+        is_known = stored > 0 and self._scale in (RAW, None)
+        return stored if is_known else float(self._sums(self.resolutions[-1]).sum())
 
     @property
     def library_bp(self) -> int:
         return self._library_bp
 
-    def _sum(self, resolution: int) -> float:
-        with self._level(resolution) as group:
-            return self._sum_of(group["pixels/count"], 0, len(group["pixels/count"]))
-
-    def _sum_of(self, values: h5py.Dataset, start: int, stop: int) -> float:
-        starts = range(start, stop, PIXELS_AT_ONCE)
-        chunks = (read_column(values, at, min(at + PIXELS_AT_ONCE, stop)) for at in starts)
-        return float(sum(typed_values(chunk, self._scale, self.path).sum() for chunk in chunks))
+    def _sums(self, resolution: int) -> Floats:
+        """For each chromosome, its contacts with itself and with later ones. It reads every value once."""
+        if resolution not in self._known_sums:
+            sums = np.zeros(len(self.chromsizes))
+            with self._level(resolution) as group:
+                values = group["pixels/count"]
+                cuts = group["indexes/bin1_offset"][:][group["indexes/chrom_offset"][1:-1]]
+                for at in range(0, len(values), PIXELS_AT_ONCE):
+                    chunk = typed_values(read_column(values, at, at + PIXELS_AT_ONCE), self._scale, self.path)
+                    sums += [piece.sum() for piece in np.split(chunk, (cuts - at).clip(0))]
+            self._known_sums[resolution] = sums
+        return self._known_sums[resolution]
 
     def rough_contacts(self, chrom: str) -> float:
-        first, stop = self._extents[self.resolutions[-1]][self.own_name(chrom)]
-        with self._level(self.resolutions[-1]) as group:
-            start, end = group["indexes/bin1_offset"][first], group["indexes/bin1_offset"][stop]
-            return self._sum_of(group["pixels/count"], start, end)
+        return float(self._sums(self.resolutions[-1])[list(self.chromsizes).index(self.own_name(chrom))])
 
     def scan(self) -> None:
-        self._sum(source_resolution(self.resolutions, FINEST_TAD_BIN) or self.resolutions[0])
+        self._sums(source_resolution(self.resolutions, FINEST_TAD_BIN) or self.resolutions[0])
         super().scan()
 
     def _counts(self, chrom: str, source: int, resolution: int) -> sparse.csr_array:

@@ -86,16 +86,21 @@ class Spool:
         for code in np.flatnonzero(reach >= 0):
             self.reach[self._names[code]] = max(self.reach.get(self._names[code], 0), int(reach[code]))
 
-        self._between += values[chrom1 != chrom2].sum()
-        cis = np.flatnonzero((chrom1 == chrom2) & (values > 0))
-        cis = cis[np.argsort(chrom1[cis], kind="stable")]
+        is_cis = chrom1 == chrom2
+        self._between += values.sum(where=~is_cis)
+        cis = np.flatnonzero(is_cis & (values > 0))
+        # numpy sorts numbers of up to 16 bits in one pass.
+        cis = cis[np.argsort(chrom1[cis].astype(np.min_scalar_type(len(self._names))), kind="stable")]
         for rows in np.split(cis, np.flatnonzero(np.diff(chrom1[cis])) + 1) if len(cis) else ():
             self._write(self._names[chrom1[rows[0]]], at1[rows], at2[rows], values[rows])
 
     def _write(self, chrom: str, at1: Ints, at2: Ints, values: np.ndarray) -> None:
-        side = np.sign(at1 - at2) + 1
-        mark = 1 + (np.minimum(at1, at2) * 31 + np.maximum(at1, at2)) % 1009
-        self._sums[chrom] += [np.bincount(side, values, 3), np.bincount(side, values * mark, 3)]
+        if self._mirrored:
+            side = np.sign(at1 - at2) + 1
+            mark = 1 + (np.minimum(at1, at2) * 31 + np.maximum(at1, at2)) % 1009
+            self._sums[chrom] += [np.bincount(side, values, 3), np.bincount(side, values * mark, 3)]
+        else:
+            self._sums[chrom][0, 0] += values.sum()
         block = np.rec.fromarrays([at1, at2, values], formats=[np.uint32, np.uint32, values.dtype])
         self._blocks[chrom].append((self._file.tell(), block.nbytes, block.dtype))
         with using_temporary_room(self.path):
@@ -180,8 +185,18 @@ class SpooledMap(ContactMap):
         kind = np.int64 if self.holds_counts else np.float64
         counts = sparse.csr_array((n, n), dtype=kind)
         for at1, at2, values in self._spool.upper_triangle(chrom):
-            pixels = ((at1 // resolution).astype(np.int32), (at2 // resolution).astype(np.int32))
-            counts = counts + sparse.csr_array(
-                (typed_values(values, self._scale, self.path).astype(kind), pixels), shape=(n, n)
-            )
+            values = typed_values(values, self._scale, self.path).astype(kind)
+            batch = _summed_pixels(at1 // resolution, at2 // resolution, values, n)
+            counts = counts + batch if counts.nnz else batch
         return counts
+
+
+def _summed_pixels(rows: Ints, columns: Ints, values: np.ndarray, n: int) -> sparse.csr_array:
+    """An n × n matrix of values that come in any order, and may share a pixel."""
+    if not (values == 1).all():
+        return sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=(n, n))
+    # Read pairs need only be counted, and numpy sorts plain numbers several times as fast as scipy does.
+    kind = np.min_scalar_type(n * n)
+    keys, counts = np.unique(rows.astype(kind) * n + columns.astype(kind), return_counts=True)
+    indptr = np.searchsorted(keys, np.arange(n + 1, dtype=kind) * n).astype(np.int32)
+    return sparse.csr_array((counts.astype(values.dtype), (keys % n).astype(np.int32), indptr), shape=(n, n))

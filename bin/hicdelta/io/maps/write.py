@@ -51,7 +51,7 @@ def write_map(
     not read the bin sizes that are only `for_viewing`.
     """
     with writing_hdf5(path) as file:
-        writers: list[Level] = []
+        writers: list[CoolerWriter] = []
         for levels in chromosomes:
             if not writers:
                 single = path.suffix == ".cool" and len(levels) == 1
@@ -59,7 +59,7 @@ def write_map(
                     file.attrs.update({"format": "HDF5::MCOOL", "format-version": 2})
                 for level in levels:
                     group = file if single else file.create_group(f"resolutions/{level.resolution}")
-                    writers.append(Level(group, level))
+                    writers.append(CoolerWriter(group, level))
             for writer, level in zip(writers, levels, strict=True):
                 writer.append(level)
         for writer in writers:
@@ -69,7 +69,7 @@ def write_map(
                 writer.group.attrs[ONLY_FOR_VIEWING] = 1
 
 
-class Level:
+class CoolerWriter:
     """One cooler in an HDF5 group, filled a chromosome at a time."""
 
     def __init__(self, group: h5py.Group, first: Contacts) -> None:
