@@ -3,11 +3,13 @@
 import compileall
 import importlib
 
-from benchmarks import cohort, ratios, structure, whole_runs
+from benchmarks import cohort, preparing, ratios, structure, whole_runs
 from benchmarks.harness import ROOT, run_parts
 
 PARTS = {
     "pipeline": whole_runs.pipeline,
+    "pairs": preparing.pairs,
+    "text": preparing.text,
     "difftad": ratios.difftad,
     "domains": ratios.domains,
     "samples": cohort.samples,
