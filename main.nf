@@ -1,8 +1,8 @@
 #!/usr/bin/env nextflow
 
-include { codeDigest ; optionalInput ; userFile } from './subworkflows/launch/files'
+include { codeDigest ; namedFiles ; optionalInput ; stageable ; userFile } from './subworkflows/launch/files'
 include { stopOn } from './subworkflows/launch/guards'
-include { fileParameters ; helpText ; parameterProblems ; toolOptions ; typedParameters } from './subworkflows/launch/parameters'
+include { fileParameters ; helpText ; listParameters ; parameterProblems ; toolOptions ; typedParameters } from './subworkflows/launch/parameters'
 include { setupProblems } from './subworkflows/launch/setup'
 include { claim ; DELIVER ; RESERVE } from './subworkflows/folder'
 include { PLAN } from './subworkflows/plan'
@@ -12,6 +12,7 @@ include { DOMAINS } from './subworkflows/domains'
 include { CHANGES } from './subworkflows/changes'
 include { DIFFERENTIAL } from './subworkflows/differential'
 include { ASSOCIATIONS } from './subworkflows/associations'
+include { MEANING } from './subworkflows/meaning'
 include { CONDITIONS } from './subworkflows/conditions'
 include { STRUCTURE } from './subworkflows/structure'
 include { POOL_CELLS } from './subworkflows/cells/pool'
@@ -39,31 +40,39 @@ workflow HICDELTA {
     given = fileParameters(null).collect { name -> userFile(settings[name]) }.findAll { path -> path != null }
     // Each parameter that names a file, with the file or [].
     files = (fileParameters(null) - ['input', 'cells']).collectEntries { name -> [name, optionalInput(settings[name])] }
+    // Each that names several, with a list of [name, file].
+    lists = listParameters().collectEntries { name -> [name, namedFiles(settings[name]).collect { label, path -> [label, stageable(path)] }] }
+    given += listParameters().collectMany { name -> namedFiles(settings[name]).collect { entry -> entry[1] } }
+    checked = fileParameters('check').findAll { name -> settings[name] }.collectEntries { name -> [name, [['', files[name]]]] }
 
     pooled = settings.input ? null : POOL_CELLS(userFile(settings.cells), files.cell_maps, planning)
     sheet = settings.input ? channel.value(userFile(settings.input)) : pooled.sheet
-    planned = PLAN(sheet, files.subMap(fileParameters('check').findAll { name -> settings[name] }), planning)
+    planned = PLAN(sheet, checked + lists, planning)
     sources = (settings.input ? planned : pooled).sources.mix(channel.fromList(given)).unique().toSortedList { path -> path.toUriString() }
     granted = RESERVE(planned.expected, sources, outdir, planning)
     run = planning + [for_all: planned.for_all]
     plans = planned.plans.combine(granted).map { plan, _granted -> plan }
     inputs = INPUTS(plans, planned.rows, planned.chromsizes, run)
+    // A signal tells compartment A from B in the genome's place.
+    annotations = files + [fasta: planned.orientation.ifEmpty(files.fasta).first(), sheet: planned.columns]
 
     // Whatever an analysis emits as `results` is published, and reaches the report.
     analyses = [planned, inputs]
     analyses << REPLICATES(inputs.samples, run)
-    analyses << DOMAINS(inputs.groups, fineEnough(inputs.each_group), files.fasta, files.genes, run)
+    analyses << DOMAINS(inputs.groups, fineEnough(inputs.each_group), annotations.fasta, files.genes, run)
     samples = inputs.samples.filter { item -> isScored(item, settings) && item[1].size() > 1 }
     contrasts = inputs.contrasts.branch { item ->
         scored: isScored(item, settings)
         from_maps: true
     }
-    analyses << CHANGES(samples, inputs.groups, contrasts.scored, inputs.conditions.filter { item -> isScored(item, settings) }, files, run)
+    analyses << CHANGES(samples, inputs.groups, contrasts.scored, inputs.conditions.filter { item -> isScored(item, settings) }, annotations, run)
     analyses << DIFFERENTIAL(fineEnough(contrasts.from_maps), files.tads, planned.chromsizes, run)
     analyses << CONDITIONS(fineEnough(inputs.conditions).filter { item -> !isScored(item, settings) }, files.tads, run)
     tested = CHANGES.out.tables.mix(DIFFERENTIAL.out.tables)
     changes = tested.join(inputs.contrasts).map { meta, table, _references, _targets, reference, target -> [meta, table, reference, target] }
-    analyses << ASSOCIATIONS(contrasts.from_maps.map { contrast -> contrast.take(3) }, changes, files, run)
+    analyses << ASSOCIATIONS(contrasts.from_maps.map { contrast -> contrast.take(3) }, changes, annotations, run)
+    features = DOMAINS.out.results.mix(CHANGES.out.results, DIFFERENTIAL.out.results, ASSOCIATIONS.out.results)
+    analyses << MEANING(features, plans, planned.chromsizes, files + lists, run)
     if (!settings.skip_structure) {
         analyses << STRUCTURE(inputs.replicates, inputs.groups, changes, run)
     }

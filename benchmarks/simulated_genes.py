@@ -34,7 +34,7 @@ def simulated_changes(length: int, rng: np.random.Generator) -> dict[str, pd.Dat
     compartments = compartments.assign(**_tested(bins, 0.1, rng))
     switch = np.where(compartments["effect"] > 0, "B_to_A", "A_to_B")
     return {
-        "tads": tads.assign(strength=tads["effect"]),
+        "tads": tads.assign(strength=tads["effect"], effect=tads["effect"].abs()),
         "boundaries": boundaries.assign(**_tested(ends, 0.1, rng)),
         "loops": pd.DataFrame({"chrom1": "chr1", "chrom2": "chr1", **anchors, **_tested(starts, 0.1, rng)}),
         "compartments": compartments.assign(switch=pd.Series(switch).where(compartments["called"])),
@@ -72,5 +72,5 @@ def planted_effects(genes: pd.DataFrame, kind: str, table: pd.DataFrame) -> np.n
     for row in table[table["called"]].to_dict("records"):
         for side in ("1", "2") if kind == "loops" else ("",):
             near = (promoters >= row["start" + side] - reach) & (promoters < row["end" + side] + reach)
-            effects[near] = row["effect"]
+            effects[near] = row.get("strength", row["effect"])
     return effects

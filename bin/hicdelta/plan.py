@@ -37,6 +37,9 @@ class Contrast(BaseModel):
     target: str
     blocks: dict[str, int]  # from sample id to batch number; empty without a blocking factor
     block: str | None = None  # the sheet's column that gave the batches
+    term: str | None = None  # with a formula: what is tested, over all samples
+    levels: dict[str, list[str]] = {}  # the reference and the target of each of its columns that is no trend
+    title: str | None = None  # of a trend or an interaction, whose two groups serve only the figures
 
 
 class Resolutions(BaseModel):
@@ -52,6 +55,10 @@ class Plan(BaseModel):
     contrasts: list[Contrast]
     blocks: dict[str, int] = {}  # as a contrast's, for the test across three or more conditions
     block: str | None = None
+    formula: str | None = None  # from --design
+    formula_across: bool = False  # whether the test across conditions uses it too
+    course: list[str] = []  # the ids of the conditions, by their time or else as they come
+    expression: dict[str, int] = {}  # from a contrast's id to its table's place among those given
     chromsizes: dict[str, int]
     aliases: str = ""  # the other names of these chromosomes, as every tool takes them with --aliases
     resolutions: Resolutions

@@ -1,8 +1,8 @@
 include { orProblems } from '../problems'
-include { linkAll ; listOf ; quoted } from '../shell'
+include { linkAll ; listOf ; namedOptions ; quoted } from '../shell'
 
 def checkCommand(sheet, options, files, args) {
-    def given = [options, listOf(files)].transpose().collect { option, path -> "--${option} ${quoted(path)}" }
+    def given = [options, listOf(files)].transpose().collect { option, path -> namedOptions("--${listOf(option)[0]}", listOf(option).drop(1), path) }
     return orProblems("TMPDIR=\$PWD hicdelta-check ${quoted(sheet)} ${given.join(' ')} --staged staged ${args} --outdir .")
 }
 
@@ -22,6 +22,7 @@ process CHECK {
     tuple val(meta), path('chrom.sizes'), emit: chromsizes, optional: true
     tuple val(meta), path('samples.tsv'), emit: samples, optional: true
     tuple val(meta), path('genes.bed'), emit: genes, optional: true
+    tuple val(meta), path('orientation.bedGraph'), emit: orientation, optional: true
     tuple val(meta), path('expected.txt'), emit: expected, optional: true
     tuple val(meta), path('problems.txt'), emit: problems, optional: true
     path 'versions.yml', emit: versions

@@ -26,6 +26,9 @@ output:
   genes:
     - - meta: {type: map, description: As given}
       - "genes.bed": {type: file, description: "The genes, if any were given"}
+  orientation:
+    - - meta: {type: map, description: As given}
+      - "orientation.bedGraph": {type: file, description: "The signal that tells compartment A from B, if one does"}
   expected:
     - - meta: {type: map, description: As given}
       - "expected.txt": {type: file, description: "The places in the results folder that the run may write to"}

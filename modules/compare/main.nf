@@ -8,6 +8,7 @@ process COMPARE {
 
     input:
     tuple val(meta), val(references), val(targets), val(conditions), path(scores, stageAs: 'parts/*')
+    path sheet, stageAs: 'sheet/*'
     val step
 
     output:
@@ -20,8 +21,10 @@ process COMPARE {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def samples = "${repeated('--reference', references)} ${repeated('--target', targets)} ${repeated('--condition', conditions)}"
+    def term = "${repeated('--design', meta.formula)} ${repeated('--samples', sheet)} ${repeated('--term', meta.term)} ${repeated('--level', meta.levels)}"
+    def design = meta.formula ? "${repeated('--condition', conditions)} ${term}" : "${samples} ${repeated('--block', meta.blocks)}"
     """
-    hicdelta-compare ${scores} ${samples} ${repeated('--block', meta.blocks)} ${args} --outdir ${meta.id}
+    hicdelta-compare ${scores} ${design} ${repeated('--order', meta.order)} ${args} --outdir ${meta.id}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-compare --version)'}" > versions.yml
     """
 

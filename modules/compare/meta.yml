@@ -11,6 +11,7 @@ input:
     - targets: {type: list, description: "Those of the target, or []"}
     - conditions: {type: list, description: "In their place, each sample's condition, for one test across all"}
     - scores: {type: file, description: "From the score module, for every shard"}
+  - sheet: {type: file, description: "The samples' columns, or []. It goes with `meta.formula`, `meta.term` and `meta.levels`, which replace the references and targets"}
   - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   tables:

@@ -1,3 +1,5 @@
+include { orientingOption } from '../shell'
+
 process COMPARTMENTS {
     tag "${meta.id}"
     label 'process_medium'
@@ -21,7 +23,7 @@ process COMPARTMENTS {
 
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
-    def fasta_option = fasta ? "--fasta ${fasta}" : ''
+    def fasta_option = orientingOption(fasta)
     def genes_option = genes ? "--genes ${genes}" : ''
     def resolution = meta.resolutions?.compartments ? "--resolution ${meta.resolutions.compartments}" : ''
     """

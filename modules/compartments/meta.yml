@@ -8,7 +8,7 @@ tools:
 input:
   - - meta: {type: map, description: "Keys: `id`, and optionally `resolutions.compartments`, the bin size. `contacts`, if given, sizes the request for resources"}
     - maps: {type: file, description: "Contact maps. Tables name a map by its file's stem"}
-  - fasta: {type: file, description: "The genome as FASTA, or []"}
+  - fasta: {type: file, description: "The genome, or a .bedGraph that is high in compartment A, or []"}
   - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
   - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:

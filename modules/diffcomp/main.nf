@@ -1,4 +1,4 @@
-include { repeated } from '../shell'
+include { orientingOption ; repeated } from '../shell'
 
 process DIFFCOMP {
     tag "${meta.id}"
@@ -24,7 +24,7 @@ process DIFFCOMP {
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def maps = "${repeated('--reference', references)} ${repeated('--target', targets)}"
     def blocks = repeated('--block', meta.blocks)
-    def fasta_option = fasta ? "--fasta ${fasta}" : ''
+    def fasta_option = orientingOption(fasta)
     def genes_option = genes ? "--genes ${genes}" : ''
     def resolution = meta.resolutions?.compartments ? "--resolution ${meta.resolutions.compartments}" : ''
     """

@@ -9,7 +9,7 @@ input:
   - - meta: {type: map, description: "Keys: `id`, and optionally `resolutions.compartments`, the bin size; optionally `blocks`, a batch number for each map, references first. `contacts`, if given, sizes the request for resources"}
     - references: {type: file, description: "The maps of the reference, one a replicate"}
     - targets: {type: file, description: "The maps of the target, one a replicate"}
-  - fasta: {type: file, description: "The genome as FASTA, or []"}
+  - fasta: {type: file, description: "The genome, or a .bedGraph that is high in compartment A, or []"}
   - genes: {type: file, description: "Genes as BED, GTF or GFF, or []"}
   - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:

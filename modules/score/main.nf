@@ -1,4 +1,4 @@
-include { repeated } from '../shell'
+include { orientingOption ; repeated } from '../shell'
 
 process SCORE {
     tag "${meta.id}"
@@ -23,7 +23,7 @@ process SCORE {
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
     def features = "${repeated('--tads', tads)} ${repeated('--boundaries', boundaries)}"
-    def orientation = "${repeated('--fasta', fasta)} ${repeated('--genes', genes)}"
+    def orientation = "${orientingOption(fasta)} ${repeated('--genes', genes)}"
     def sizes = "${repeated('--resolution', meta.resolutions?.tads)} ${repeated('--compartment-resolution', meta.resolutions?.compartments)}"
     """
     hicdelta-score ${maps} ${features} ${orientation} ${sizes} --threads ${task.cpus} ${args} \\

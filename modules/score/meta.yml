@@ -11,7 +11,7 @@ input:
     - tads: {type: file, description: "The TADs to score, or []"}
     - boundaries: {type: file, description: "The boundaries to score, or []"}
     - shard: {type: string, description: "Which group of chromosomes, from 1"}
-  - fasta: {type: file, description: "The genome, which tells compartment A from B, or []"}
+  - fasta: {type: file, description: "The genome, or a .bedGraph that is high in compartment A, or []"}
   - genes: {type: file, description: "Genes, which do so in its place, or []"}
   - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:

@@ -19,7 +19,7 @@ workflow CHANGES {
     groups      // [meta, the merged map of each condition]
     contrasts   // [meta, reference maps, target maps, merged reference, merged target]
     conditions  // [meta, the map of each sample, the condition of each, ...] for a test across all, or nothing
-    annotations // map: tads, fasta and genes, each a path or []
+    annotations // map: tads, fasta and genes, each a path or []; and for a formula, the sheet
     run
 
     main:
@@ -34,7 +34,7 @@ workflow CHANGES {
     GATHER(samples.combine(scores).map { meta, _maps, labels, parts -> [meta, parts, labels] }, step(run, 'gather'))
 
     pairs = contrasts.map { meta, references, targets, _reference, _target -> [meta, namesOf(references), namesOf(targets), []] }
-    COMPARE(pairs.mix(conditions.map { all -> [all[0], [], [], all[2]] }).combine(scores), step(run, 'compare'))
+    COMPARE(pairs.mix(conditions.map { all -> [all[0], [], [], all[2]] }).combine(scores), annotations.sheet ?: [], step(run, 'compare'))
     tested = COMPARE.out.tables.transpose().branch { meta, table ->
         to_name: table.name == 'tads.tsv' && meta.reference
         finished: true

@@ -31,6 +31,10 @@ def contrastOf(plan, contrast, maps) {
         shards: plan.shards,
         holds_counts: plan.holds_counts,
     ]
+    if (contrast.term) {
+        def levels = contrast.levels.sort().collectMany { column, pair -> pair.collect { level -> column + '=' + level } }
+        meta += [formula: plan.formula, term: contrast.term, levels: levels]
+    }
     return [meta] + sides.collect { side -> side.collect { id -> maps[id] } } + [maps[contrast.reference], maps[contrast.target]]
 }
 
@@ -38,6 +42,6 @@ def contrastOf(plan, contrast, maps) {
 def allConditions(plan, maps) {
     def conditions = plan.samples.collect { sample -> sample.group }.unique()
     def samples = allSamples(plan, maps)
-    def meta = samples[0] + [id: 'all_conditions', blocks: plan.blocks ? plan.samples.collect { sample -> plan.blocks[sample.id] } : []]
+    def meta = samples[0] + [id: 'all_conditions', order: plan.course, formula: plan.formula_across ? plan.formula : null, blocks: plan.blocks ? plan.samples.collect { sample -> plan.blocks[sample.id] } : []]
     return conditions.size() < 3 ? [] : [[meta, samples[1], samples[2], conditions.collect { id -> maps[id] }]]
 }

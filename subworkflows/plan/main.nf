@@ -11,7 +11,7 @@ include { filesOf ; locate } from './sheet'
 workflow PLAN {
     take:
     sheet // value channel: the path as the user named it
-    files // map: from options of `hicdelta check`, such as genes, to their files
+    files // map: from options of `hicdelta check`, such as genes, to their files, each as [name, path]
     run
 
     main:
@@ -21,7 +21,8 @@ workflow PLAN {
     listed = found.combine(sheet).map { paths, origin ->
         [[id: 'sheet'], stageable(origin), paths.values().collect { path -> stageable(path) }, paths.keySet().toList()]
     }
-    CHECK(listed, [files.keySet().collect { name -> name.replace('_', '-') }, files.values().toList()], step(run, 'check'))
+    given = files.collectMany { option, named -> named.collect { name, path -> [[option.replace('_', '-'), name], path] } }
+    CHECK(listed, [given.collect { entry -> entry[0] }, given.collect { entry -> entry[1] }], step(run, 'check'))
     CHECK.out.problems.map { _meta, problems -> stopOn([messageIn(problems)]) }
 
     plans = CHECK.out.plan.map { _meta, path -> readJson(path) }
@@ -29,6 +30,9 @@ workflow PLAN {
     expected = CHECK.out.expected.map { _meta, path -> path.readLines() }
     // CHECK runs again when any map changes, and its new file would have every map prepared again.
     chromsizes = CHECK.out.chromsizes.map { _meta, path -> keptText(path.getText('UTF-8'), 'chrom.sizes') }.first()
+    orientation = CHECK.out.orientation.map { _meta, path -> keptText(path.getText('UTF-8'), path.name) }
+    // Only a formula needs the samples' columns.
+    columns = CHECK.out.samples.combine(plans).map { _meta, path, plan -> plan.formula ? keptText(path.getText('UTF-8'), path.name) : [] }.first()
     sources = found.flatMap { paths -> paths.values() }
     results = CHECK.out.plan.mix(CHECK.out.samples, CHECK.out.genes).map { _meta, path -> ['pipeline_info', path] }
     versions = SHEET.out.versions.mix(CHECK.out.versions)
@@ -39,6 +43,8 @@ workflow PLAN {
     for_all
     expected
     chromsizes
+    orientation
+    columns
     sources
     results
     versions

@@ -33,7 +33,7 @@ def test_genes_and_variants_of_each_changed_tad(tool, tmp_path):
     tool("enrich", tmp_path / "tads.tsv", *files, "--outdir", tmp_path)
     assert read_table(tmp_path / "genes.tsv")[["start", "gene", "subtype"]].to_numpy().tolist() == [
         [200, "A", "loss"],
-        [0, "'=B", "strength-change up"],
+        [0, "=B", "strength-change up"],
     ]
     assert read_table(tmp_path / "svs.tsv")["type"].tolist() == ["INS"]
     rows = read_table(tmp_path / "enrichment.tsv").query("group == 'changed'").set_index(["type", "measure"])
@@ -96,8 +96,9 @@ def test_a_planted_density_is_found(ratio):
 
 def test_effects_tell_more_than_calls_where_every_tad_changed():
     rng = np.random.default_rng(0)
-    tads = tiles(np.full(200, 10**5), True).assign(effect=-rng.gamma(4, 0.2, 200))
-    starts = np.repeat(tads["start"].to_numpy(), rng.poisson(-10 * tads["effect"])) + 50_000
+    tads = tiles(np.full(200, 10**5), True).assign(effect=rng.gamma(4, 0.2, 200))
+    tads["strength"] = -tads["effect"]
+    starts = np.repeat(tads["start"].to_numpy(), rng.poisson(10 * tads["effect"])) + 50_000
     sets = {"linked": marks(starts), "elsewhere": marks(rng.integers(200 * 10**5, size=1500))}
     rows = api.enrich(tads, peaks=sets).query("measure == 'per_100kb'").set_index(["type", "group"])
     assert rows.loc[("linked", "changed"), "reason"] == "no unchanged TAD to compare with"

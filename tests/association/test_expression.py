@@ -15,7 +15,7 @@ from hicdelta.errors import InputError
 from hicdelta.io.results import read_table
 
 TADS = "chrom\tstart\tend\teffect\tstrength\tcalled\n"
-TADS += "chr1\t0\t5000\t-1\t-2\ttrue\nchr1\t5000\t9000\t0\t0\tfalse\n"
+TADS += "chr1\t0\t5000\t2\t-2\ttrue\nchr1\t5000\t9000\t0\t0\tfalse\n"
 GTF = "".join(
     f'{chrom}\th\tgene\t{start}\t{end}\t.\t{strand}\t.\tgene_id "ENSG0000000000{n}.4"; gene_name "{name}";\n'
     for n, (chrom, start, end, strand, name) in enumerate(
@@ -117,3 +117,12 @@ def test_compartments_of_unknown_sign_have_no_direction():
     expression = blockwise_expression(genes, changes["tads"], 1e6, rng)
     tests = api.enrich(**changes, genes=genes, expression=expression, method="diffdomain").expression
     assert tests.query("feature == 'compartments'").dropna(subset="pvalue")["test"].tolist() == ["size"]
+
+
+def test_a_change_of_pattern_alone_goes_neither_way():
+    tads = pd.DataFrame({"chrom": "chr1", "start": [0, 10, 20], "end": [10, 20, 30], "effect": 1.0})
+    tads = tads.assign(strength=[-1, -0.01, np.nan], direction=["down", None, None], called=True)
+    genes = tads[["chrom", "start", "end"]].assign(name=list("abc"))
+    expression = pd.DataFrame({"logFC": [1.0, 2, 3]}, index=list("abc"))
+    tests = api.enrich(tads, genes=genes, expression=expression).expression.set_index("test")
+    assert tests.loc[["direction", "size", "up", "down"], "features"].tolist() == [2, 3, 0, 1]

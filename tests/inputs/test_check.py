@@ -61,6 +61,7 @@ def test_the_plan(check, tmp_path, folder):
     assert [(g["id"], g["samples"]) for g in plan["groups"]] == [("wt", ["w1", "w2"]), ("ko", ["k1", "k2"])]
     assert plan["contrasts"] == [
         {"id": "ko_vs_wt", "reference": "wt", "target": "ko", "blocks": {}, "block": None}
+        | {"term": None, "levels": {}, "title": None}
     ]
     assert plan["samples"][2]["contacts"] == random_map(SIZES, seed=2, depth=300).upper.sum()
     assert plan["notes"] == ["Left out as organelles or scaffolds: chrM."]

@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 
+import pandas as pd
 import pytest
 
 from hicdelta.errors import InputError
@@ -12,8 +13,19 @@ from hicdelta.io.run_record import require_finished
 from tests.pipeline.driver import OLDEST, interrupted, write_sheet
 
 
-def test_real_replicated_set(nextflow, data):
-    run = nextflow("--input", data / "hct116/samples.csv", version=OLDEST).succeeded()
+def test_real_replicated_set(nextflow, data, tmp_path):
+    genes = pd.read_csv(data / "hg19/genes.bed.gz", sep="\t", header=None)
+    genes[[3]].assign(logFC=genes.index % 7).to_csv(
+        tmp_path / "de.csv", header=["gene", "logFC"], index=False
+    )
+    density = (genes[1][genes[0] == "chr22"] // 500_000 * 500_000).value_counts().sort_index()
+    (tmp_path / "a.bg").write_text("".join(f"chr22 {at} {at + 500_000} {n}\n" for at, n in density.items()))
+    options = ["--genes", data / "hg19/genes.bed.gz", "--expression", "de.csv", "--signal", "ATAC=a.bg"]
+    options += ["--peaks", f"CTCF={data}/hg19/gm12878_ctcf.broadPeak.gz,{data}/hg19/genes.bed.gz"]
+    run = nextflow("--input", data / "hct116/samples.csv", *options, version=OLDEST).succeeded()
+    assert set(run.table("signal/profiles.tsv")["track"]) == {"ATAC", "CTCF", "genes"}
+    assert run.table("differential/low_cohesin_vs_untreated/expression.tsv")["pvalue"].notna().any()
+    assert '"track"' in (run.results / "pipeline_info/settings.jsonl").read_text()
     assert "WARN" not in run.output
     assert len(run.table("replicates/scc.tsv").dropna(subset="scc")) == 15
     tads = run.table("differential/low_cohesin_vs_untreated/tads.tsv")
@@ -24,8 +36,20 @@ def test_real_replicated_set(nextflow, data):
     assert (run.results / "report.html").stat().st_size > 100_000
 
 
-def test_maps_too_coarse_for_tads_still_give_compartments(nextflow, data):
-    run = nextflow("--input", data / "pig/samples.csv", "--skip_structure").succeeded()
+def test_maps_too_coarse_for_tads_still_give_compartments(nextflow, data, tmp_path):
+    """With a design, in which the animals' numbers stand for a time."""
+    rows = [
+        [f"{s}_{t}", f"t{t}", data / f"pig/{s}_rep{t}.cool", s, t]
+        for s in ("stage1", "stage2")
+        for t in "213"
+    ]
+    sheet = write_sheet(tmp_path / "samples.csv", rows, "stage", "time")
+    (tmp_path / "terms.csv").write_text("term\nstage\ntime\n")
+    design = ["--design", "~ stage + time", "--contrasts", "terms.csv"]
+    run = nextflow("--input", sheet, *design, "--skip_structure").succeeded()
+    assert run.table("differential/time/compartments.tsv")["pvalue"].notna().sum() > 100
+    states = run.table("differential/all_conditions/compartment_states.tsv")
+    assert list(states.filter(like=".score")) == ["t1.score", "t2.score", "t3.score"]
     assert not run.processes() & {"TADS", "DIFFTAD", "RECONSTRUCT"}
     assert run.table("differential/stage2_vs_stage1/compartments.tsv")["pvalue"].notna().sum() > 100
     assert (run.results / "report.html").exists()

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.api.intervals import TableSource, as_intervals, described
+from hicdelta.api.orientation import Orientation
 from hicdelta.association.expression import matched_expression
 from hicdelta.association.genes import distinct_genes
-from hicdelta.compartments.profile import MIN_CORRELATION
-from hicdelta.compartments.tracks import gene_density
 from hicdelta.contacts.genome import Chromsizes, canonical
 from hicdelta.errors import InputError
 from hicdelta.io.expression import expression_of_frame, read_expression
@@ -89,19 +88,19 @@ def _contrast_named(name: str, contrasts: Sequence[str], tables: int) -> str:
     )
 
 
-def orientation_by(
-    name: str, signal: pd.DataFrame, genes: pd.DataFrame | None
-) -> tuple[pd.DataFrame | None, str]:
-    """The binned signal as the track that tells A from B, and a note. None if it is low where genes are."""
-    if genes is not None:
-        density = [
-            gene_density(genes[genes["chrom"] == chrom], np.append(bins["start"], bins["end"].iloc[-1]))
-            for chrom, bins in signal.groupby("chrom", sort=False)
-        ]
-        both = pd.DataFrame({"signal": signal["value"], "genes": np.concatenate(density)})
-        if both.corr("spearman").iloc[0, 1] <= -MIN_CORRELATION:
-            return (
-                None,
-                f"The signal {name} is low where genes are dense, so genes tell A from B.",
-            )
-    return signal.dropna(), f"Compartment A is taken to be where the signal {name} is high."
+def orienting_signal(signals: Mapping[str, pd.DataFrame], other: Orientation) -> tuple[str | None, list[str]]:
+    """The first of the binned signals that does not run against the `other` track, and notes.
+
+    A mark of silent chromatin would otherwise swap A and B.
+    """
+    notes: list[str] = []
+    for name, bins in signals.items():
+        own = bins["value"][bins["chrom"].isin(list(other.values))].to_numpy()
+        both = pd.DataFrame({"signal": own, "other": np.concatenate([[], *other.values.values()])})
+        if not both.corr("spearman").iloc[0, 1] < 0:
+            return name, [*notes, f"Compartment A is taken to be where the signal {name} is high."]
+        rich = "genes" if other.source == "genes" else "GC"
+        notes.append(
+            f"The signal {name} is low where the genome is rich in {rich}, so it does not tell A from B."
+        )
+    return None, notes

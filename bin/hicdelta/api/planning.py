@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from hicdelta.api.annotations import check_expression, orienting_signal
 from hicdelta.api.inputs import Inputs
-from hicdelta.api.orientation import orienting_track
+from hicdelta.api.intervals import PLACE
+from hicdelta.api.orientation import Orientation, orienting_track
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
+from hicdelta.differential.formula import read_formula
 from hicdelta.errors import InputError
 from hicdelta.io.aliases import inline_aliases
 from hicdelta.io.intervals import read_intervals, read_tads
@@ -17,9 +21,11 @@ from hicdelta.io.maps import ContactMap, summed
 from hicdelta.io.maps.shared import choose_chromosomes, listed
 from hicdelta.io.sheet import entries, read_contrasts, read_sheet
 from hicdelta.io.sheet_maps import Locator, open_sheet_maps
+from hicdelta.io.signal import read_signal
 from hicdelta.io.text import column_key
 from hicdelta.plan import FORMAT, Plan, Resolutions
 from hicdelta.planning.design import (
+    NO_BLOCK,
     Comparison,
     StudyDesign,
     check_rows,
@@ -29,21 +35,33 @@ from hicdelta.planning.design import (
 )
 from hicdelta.planning.lanes import one_row_each, rows_of_samples
 from hicdelta.planning.problems import Problems
+from hicdelta.planning.terms import design_by_formula
 
 UNEQUAL_DEPTH = 5
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """A run's files other than maps."""
+
+    intervals: Mapping[str, Path]  # tads, genes and svs
+    fasta: Path | None
+    peaks: Mapping[str, Path]  # these three by name
+    signal: Mapping[str, Path]
+    expression: Mapping[str, Path]
 
 
 def make_plan(
     path: Path,
     contrasts: Path | None,
-    intervals: Mapping[str, Path],
-    fasta: Path | None,
+    given: Annotations,
     block: str,
+    formula: str,
     resolution: int | None,
     chromosomes: str | None,
     staged: Path | None,
-) -> tuple[Plan, pd.DataFrame]:
-    """The plan, and a table of the samples."""
+) -> tuple[Plan, pd.DataFrame, pd.DataFrame | None]:
+    """The plan, a table of the samples, and the binned signal that tells A from B, if one does."""
     problems = Problems()
     sheet = read_sheet(path)
     check_rows(sheet, str(path), problems)
@@ -54,7 +72,7 @@ def make_plan(
             asked = read_contrasts(contrasts)
     check_spellings(sheet, grouping_columns(asked, column_key(block)), str(path), problems)
     samples = one_row_each(sheet, str(path), problems)
-    design = make_design(samples, asked, column_key(block), problems)
+    design = _design(samples, asked, column_key(block), formula, str(path), problems)
     notes = design.notes
     if skipped := [str(row) for row in sheet.attrs["comments"]]:
         notes.append(f"These rows of the sheet start with # and were skipped: {listed(skipped)}.")
@@ -64,6 +82,8 @@ def make_plan(
     maps = _maps_of_samples(design, rows_of_samples(sheet), by_row, locator, problems)
     notes += [locator.as_written(note, files) for each in maps.values() for note in each.notes]
     _check_values(design, maps, problems)
+    if formula and not all(each.holds_counts for each in maps.values()):
+        problems.add("--design", "Normalised maps can only be compared two at a time", "Give raw counts")
     genome: dict[str, int] = {}
     kept: dict[str, int] = {}
     compartment_bin = COMPARTMENT_BIN
@@ -74,15 +94,18 @@ def make_plan(
             kept = {name: genome[name] for name in select(genome, chromosomes)}
         with _naming_rows(locator, maps, problems):
             inputs = Inputs(list(maps.values()), genome or next(iter(maps.values())).chromsizes, list(kept))
-            resolutions = _resolutions(inputs, resolution, "tads" in intervals, notes)
+            resolutions = _resolutions(inputs, resolution, "tads" in given.intervals, notes)
             compartment_bin = resolutions.compartments
-    for kind, file in intervals.items():
+    for kind, file in [*given.intervals.items(), *(("peaks", file) for file in given.peaks.values())]:
         with problems.noting(f"--{kind}"):
             notes += _check_intervals(kind, file, genome, kept)
-    if fasta:
-        with problems.noting("--fasta"):
-            genes = None if problems.messages else intervals.get("genes")
-            notes += orienting_track(None, fasta, genes, kept, compartment_bin).notes
+    orientation = _check_tracks(given, kept, compartment_bin, notes, problems)
+    expression: dict[str, int] = {}
+    if given.expression and not problems.messages:
+        with problems.noting("--expression"):
+            ids = [contrast.id for contrast in design.contrasts]
+            expression, found = check_expression(given.expression, given.intervals.get("genes"), ids, kept)
+            notes += found
     if problems.messages:
         problems.messages = [locator.as_written(message, files) for message in problems.messages]
         raise problems
@@ -93,12 +116,54 @@ def make_plan(
     plan = Plan(
         **vars(design),
         format=FORMAT,
+        formula=formula or None,
+        expression=expression,
         chromsizes=kept,
         aliases=inline_aliases(kept),
         resolutions=resolutions,
         holds_counts=all(each.holds_counts for each in maps.values()),
     )
-    return plan, _sample_table(samples, design, maps)
+    return plan, _sample_table(samples, design, maps), orientation
+
+
+def _design(
+    samples: pd.DataFrame,
+    asked: list[Comparison] | None,
+    block: str,
+    text: str,
+    label: str,
+    problems: Problems,
+) -> StudyDesign:
+    if not text:
+        return make_design(samples, asked, block, problems)
+    if block not in ("", NO_BLOCK):
+        problems.add("--block", "It does not go with --design", f"Add {block} to the formula instead")
+    with problems.noting("--design"):
+        formula = read_formula(text, samples)
+        checked = grouping_columns(asked, block)
+        check_spellings(samples, [name for name in formula.variables if name not in checked], label, problems)
+        if not problems.messages:
+            return design_by_formula(formula, asked, problems)
+    return make_design(samples, [], NO_BLOCK, problems)
+
+
+def _check_tracks(
+    given: Annotations, kept: Chromsizes, size: int, notes: list[str], problems: Problems
+) -> pd.DataFrame | None:
+    """Reads the genome and the signals, and returns the signal that tells A from B."""
+    other, signals = Orientation(), {}
+    if given.fasta or given.signal:
+        with problems.noting("--fasta"):
+            genes = None if problems.messages else given.intervals.get("genes")
+            other = orienting_track(None, given.fasta, genes, kept, size)
+    for name, file in given.signal.items() if kept else ():
+        with problems.noting("--signal"):
+            signals[name] = read_signal(file, kept, size)
+    if reserved := {*given.signal, *given.peaks} & {*PLACE}:
+        problems.add("", f"A track cannot be named {reserved.pop()}", "Name it, as in CTCF=ctcf.bw")
+    chosen, found = orienting_signal(signals, other)
+    notes += found if chosen else [*found, *other.notes]
+    return signals[chosen].dropna() if chosen else None
 
 
 @contextmanager

@@ -23,12 +23,12 @@ def effect_trends(features: pd.DataFrame, values: Floats) -> list[dict[str, obje
     effect = features["effect"].astype(float)
     if effect.isna().all():
         return []
-    signed = features["strength"].astype(float).fillna(effect) if "strength" in features else effect
+    signed = features["strength"].astype(float) if "strength" in features else effect
     lengths = (features["end"] - features["start"]).to_numpy(float)
-    known = effect.notna().to_numpy()
     return [
         {"group": group, **_trend(effects[known], values[known], lengths[known])}
         for group, effects in (("by_size", effect.abs()), ("by_sign", signed))
+        if (known := effects.notna().to_numpy()).any()
     ]
 
 

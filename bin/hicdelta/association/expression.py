@@ -74,8 +74,8 @@ def expression_tests(genes: pd.DataFrame, kinds: list[str], unoriented: set[str]
         tests = {
             "direction": _trend(signed, signed["signed"], "direction"),
             "size": _trend(features, features["effect"].abs(), "size"),
-            "up": _group(signed, signed["called"] & (signed["signed"] > 0)),
-            "down": _group(signed, signed["called"] & (signed["signed"] < 0)),
+            "up": _group(signed, signed["moved"] & (signed["signed"] > 0)),
+            "down": _group(signed, signed["moved"] & (signed["signed"] < 0)),
         }
         if kind == "compartments":
             tests |= {name: _group(signed, signed["switch"].isin([name])) for name in ("B_to_A", "A_to_B")}
@@ -102,11 +102,14 @@ def _by_feature(genes: pd.DataFrame, kind: str) -> pd.DataFrame:
     effect = genes[f"{prefix}_effect"].astype(float)
     genes = genes.assign(
         effect=effect,
-        signed=genes["tad_strength"].astype(float).fillna(effect) if kind == "tads" else effect,
+        signed=genes["tad_strength"].astype(float) if kind == "tads" else effect,
         called=genes[f"{prefix}_called"].astype(bool),
     )
+    genes["moved"] = genes["called"]
+    if kind == "tads" and genes["tad_direction"].notna().any():  # a change of pattern goes neither way
+        genes["moved"] &= genes["tad_direction"].notna()
     groups = genes.groupby(f"{prefix}_row", sort=False)
-    features = groups[["chrom", "effect", "signed", "called", "compartment_switch"]].first()
+    features = groups[["chrom", "effect", "signed", "called", "moved", "compartment_switch"]].first()
     features = features.rename(columns={"compartment_switch": "switch"})
     features["genes"] = groups.size()
     features["fold_changes"] = groups["log2_fold_change"].sum()

@@ -9,7 +9,7 @@ from hicdelta.association.groups import SPAN, chromosome_keys, loop_anchors, ove
 
 # For each kind of feature: the prefix of its columns, and the columns that a gene takes from it.
 TAKEN = {
-    "tads": ("tad", ["effect", "strength", "padj", "called"]),
+    "tads": ("tad", ["effect", "strength", "direction", "padj", "called"]),
     "boundaries": ("boundary", ["position", "effect", "padj", "called"]),
     "loops": ("loop", ["partner", "effect", "padj", "called"]),
     "compartments": ("compartment", ["reference", "target", "effect", "padj", "called", "switch"]),

@@ -11,7 +11,12 @@ MAX_SV_TYPES = 16  # with more, the column holds names and not types
 
 
 def tested_tads(tads: pd.DataFrame) -> pd.DataFrame:
-    """In order along each chromosome, with `subtype` telling stronger from weaker."""
+    """In order along each chromosome, with `subtype` telling stronger from weaker.
+
+    Beside `strength`, `effect` is a size with no sign. Only a table without `strength` has its sign there.
+    """
+    if "effect" in tads and "strength" not in tads:
+        tads = tads.assign(strength=tads["effect"])
     columns = [*SPAN, "called", "subtype", "direction", "effect", "strength", "padj"]
     tads = tested_features(tads.reindex(columns=columns))
     subtype, direction = tads["subtype"].astype("string"), tads["direction"].astype("string")

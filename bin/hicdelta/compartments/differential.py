@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from hicdelta.arrays import Bools, Floats
+from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.compartments.library_scores import library_scores
 from hicdelta.compartments.tables import MASKED
 from hicdelta.contacts.matrix import Contacts
@@ -47,13 +47,16 @@ def score_compartments(
 
 
 def compare_compartments(
-    scores: Scores, design: Design, is_target: Bools, criteria: Criteria
+    scores: Scores, design: Design, sides: Bools | Ints, criteria: Criteria
 ) -> pd.DataFrame:
-    """As `compare_scores`, with each condition's score and the name of each called change."""
+    """As `compare_scores`, with each condition's score and the name of each called change.
+
+    `sides` is 0 for each library of the reference, and 1 for those of the target.
+    """
     table = compare_scores(scores, design, criteria).drop(columns="direction")
     if len(design.contrasts) > 1:
         return table.assign(reference=np.nan, target=np.nan, switch=None)
-    middle = (known_mean(scores.values[:, is_target]) + known_mean(scores.values[:, ~is_target])) / 2
+    middle = (known_mean(scores.values[:, sides == 1]) + known_mean(scores.values[:, sides == 0])) / 2
     table = table.assign(reference=middle - table["effect"] / 2, target=middle + table["effect"] / 2)
     crosses, rises = table["reference"] * table["target"] < 0, table["effect"] > 0
     switch = np.select(

@@ -8,6 +8,8 @@ import numpy as np
 from hicdelta.arrays import Floats
 from hicdelta.errors import InputError
 
+MAX_PAIRED = 30  # conditions, whose pairs grow with the square
+
 
 @dataclass(frozen=True)
 class Design:
@@ -30,14 +32,12 @@ class Design:
 def condition_design(conditions: Sequence[Hashable], blocks: Sequence[Hashable] = ()) -> Design:
     """A mean for each condition, and a shift for each block.
 
-    Of two conditions, the first to appear is the reference. Of more, each is set against the rest.
+    Of two conditions, the first to appear is the reference. Of more, each two are a contrast.
     """
     if blocks and len(blocks) != len(conditions):
         raise InputError(f"{len(conditions)} maps have {len(blocks)} blocks", "Give one a map")
     means, shifts = _indicators(conditions), _indicators(blocks or [0] * len(conditions))[:, 1:]
-    count = means.shape[1]
-    against_rest = (count * np.eye(count) - 1) / (count - 1)
-    contrasts = against_rest[1:] if count == 2 else against_rest
+    contrasts = level_contrasts(means.shape[1])
     design = Design(np.hstack([means, shifts]), np.pad(contrasts, [(0, 0), (0, shifts.shape[1])]))
     if not design.is_estimable:
         raise InputError(
@@ -45,6 +45,16 @@ def condition_design(conditions: Sequence[Hashable], blocks: Sequence[Hashable] 
             "Leave out the blocks, or add a block that holds more than one condition",
         )
     return design
+
+
+def level_contrasts(count: int, all_pairs: bool = True) -> Floats:
+    """Contrasts × levels: each later level less each earlier one. The pairs with the first level lead.
+
+    Without `all_pairs`, or beyond `MAX_PAIRED` levels, those are the only ones.
+    """
+    earlier, later = np.triu_indices(count, 1)
+    kept = slice(None if all_pairs and count <= MAX_PAIRED else count - 1)
+    return np.eye(count)[later[kept]] - np.eye(count)[earlier[kept]]
 
 
 def _indicators(labels: Sequence[Hashable]) -> Floats:

@@ -57,6 +57,33 @@ def background_table(scores: Scores, samples: list[str]) -> pd.DataFrame:
     )
 
 
+def folding_table(strength: Scores, decay: Scores | None, samples: list[str]) -> pd.DataFrame:
+    """Each sample's compartment strength and slope of decay, from a row for each chromosome."""
+    log_strength, log_error = _over_genome(strength)
+    slope, slope_error = _over_genome(decay) if decay else (np.nan * log_error,) * 2
+    table = pd.DataFrame(
+        {
+            "sample": samples,
+            "compartment_strength": 2**log_strength,
+            "compartment_strength_error": 2**log_strength * np.log(2) * log_error,
+            "decay_slope": slope / np.log2(10),
+            "decay_slope_error": slope_error / np.log2(10),
+        }
+    )
+    reason = np.where(np.isnan(slope), "too few distances have counts", "it shows no compartments")
+    return table.assign(reason=pd.Series(reason).where(np.isnan(log_strength + slope)))
+
+
+def _over_genome(scores: Scores) -> tuple[Floats, Floats]:
+    """Each library's value and its error: the median departure from the others, as the verdict takes it."""
+    usual = known_mean(scores.values)
+    departures = pd.DataFrame(scores.values - usual[:, None])
+    variances = np.pi / 2 * pd.DataFrame(scores.variances).median() / departures.count()
+    return (departures.median() + pd.Series(usual).median()).to_numpy(float), np.sqrt(
+        variances.to_numpy(float)
+    )
+
+
 def _decay(library: Coverage, floor: float, farthest: int) -> tuple[float, float]:
     """The change in log2 contacts over a tenfold distance, by a straight line; and its variance."""
     distances = np.arange(2, max(farthest, 2))

@@ -79,19 +79,34 @@ def entries(sheet: pd.DataFrame) -> list[Entry]:
 
 
 def read_contrasts(path: Path) -> list[Comparison]:
-    table = read_user_table(path, ("reference", "target"), CONTRAST_ALIASES).map(as_it_looks)
+    """Each row has a reference and a target, or else a term of the design."""
+    try:
+        table = read_user_table(path, ("reference", "target"), CONTRAST_ALIASES)
+    except InputError as error:
+        try:
+            table = read_user_table(path, ("term",), CONTRAST_ALIASES)
+        except InputError:
+            raise error from None
+    table = table.map(as_it_looks)
     if len(table) > MAX_CONTRASTS:
         raise InputError(f"{path} has more than the limit of {MAX_CONTRASTS:,} contrasts", "Divide them")
     if "blocking" in table:  # R writes NA where there is none
         table["blocking"] = table["blocking"].replace("NA", "")
-    return [
-        Comparison(
-            variable=column_key(cells.get("variable", "")) or "condition",
-            reference=cells["reference"],
-            target=cells["target"],
-            id=cells.get("id", ""),
-            block=column_key(cells.get("blocking", "")),
-            where=f"{path}, row {row}",
-        )
-        for row, cells in table.iterrows()
-    ]
+    return [_comparison(cells, f"{path}, row {row}") for row, cells in table.iterrows()]
+
+
+def _comparison(cells: pd.Series, where: str) -> Comparison:
+    variable, term, *levels = (cells.get(name, "") for name in ("variable", "term", "reference", "target"))
+    named = "" if term == "NA" else term
+    has_levels = not set(levels) <= {"", "NA"}
+    if has_levels and ":" in named:
+        raise InputError(f"{where}: an interaction has no reference or target", "Leave them empty")
+    return Comparison(
+        variable=column_key(named or variable) or "condition",
+        reference=levels[0],
+        target=levels[1],
+        id=cells.get("id", ""),
+        block=column_key(cells.get("blocking", "")),
+        where=where,
+        term="" if has_levels else named or variable,
+    )

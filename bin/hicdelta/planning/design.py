@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from hicdelta.differential.quantities import UNKNOWN, course_order
 from hicdelta.plan import Contrast, Group, Sample
 from hicdelta.planning.ids import safe, unique_ids
 from hicdelta.planning.problems import Problems
@@ -14,7 +15,6 @@ SHEET_COLUMNS = ("sample", "condition", "matrix")
 ALL_CONDITIONS = "all_conditions"
 DEFAULT_BLOCK = "batch"
 NO_BLOCK = "none"
-UNKNOWN = ("", "NA", "NaN", "N/A", "n/a", "#N/A")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Comparison:
     id: str = ""
     block: str = ""  # a column, or NO_BLOCK; empty for the default
     where: str = ""  # for messages
+    term: str = ""  # of the formula, in place of variable, reference and target
 
 
 @dataclass
@@ -36,6 +37,8 @@ class StudyDesign:
     contrasts: list[Contrast] = field(default_factory=list)
     blocks: dict[str, int] = field(default_factory=dict)
     block: str | None = None
+    formula_across: bool = False
+    course: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -103,7 +106,11 @@ def make_design(
                 block=(each.block or block or DEFAULT_BLOCK) if blocks else None,
             )
         )
+    order, is_by_time = course_order(sheet)
+    design.course = [groups["condition", name].id for name in order if name]
     if len(conditions) > 2:
+        by = "their time" if is_by_time else "the sheet's order, which means little if they are no series"
+        design.notes.append(f"The course of each change follows the conditions by {by}.")
         # This test was not asked for, so a block that does not suit it is no error.
         across = _blocks(sheet, "condition", block, ALL_CONDITIONS, design.notes, None)
         design.blocks = {ids[row]: number for row, number in across.items()}
@@ -125,6 +132,11 @@ def _is_block(sheet: pd.DataFrame, block: str, where: str, problems: Problems) -
 
 def _is_possible(sheet: pd.DataFrame, comparison: Comparison, problems: Problems) -> bool:
     before, where, variable = len(problems.messages), comparison.where, comparison.variable
+    if comparison.term:
+        problems.add(
+            where, f"The term {comparison.term} needs a formula", "Give --design, with that term in it"
+        )
+        return False
     _is_block(sheet, comparison.block, f"{where}, column blocking", problems)
     if variable not in _variables(sheet):
         remedy = f"Choose one of: {', '.join(_variables(sheet))}"

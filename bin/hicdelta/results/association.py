@@ -38,6 +38,7 @@ _GENE = [
             Column("log2_fold_change", float, "Of its expression, as given"),
             Column("expression_padj", float, "The adjusted p-value of that, as given"),
             Column("tad_strength", float, "The signed change in strength of its TAD"),
+            Column("tad_direction", str, "up or down, where that change is called"),
             *_test_of("tad", "TAD"),
             Column("boundary_position", int, "The boundary at its promoter"),
             *_test_of("boundary", "boundary"),

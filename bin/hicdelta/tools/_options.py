@@ -48,6 +48,10 @@ def base_pairs(text: str | int) -> int:
     return size
 
 
+def named_files(description: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar="[NAME=]FILE", help=f"{description} Repeat for each.")
+
+
 def length_option(description: str) -> typer.models.OptionInfo:
     return typer.Option(parser=base_pairs, metavar="BP", help=description)
 

@@ -4,7 +4,15 @@ from typing import Annotated
 import typer
 
 from hicdelta import api
-from hicdelta.tools._options import Chromosomes, Outdir, Question, deliver, length_option, new_app
+from hicdelta.tools._options import (
+    Chromosomes,
+    Outdir,
+    Question,
+    deliver,
+    length_option,
+    named_files,
+    new_app,
+)
 
 app = new_app(Question.START)
 
@@ -17,7 +25,14 @@ def check(
     tads: Annotated[Path | None, typer.Option(help="TADs to test.")] = None,
     fasta: Annotated[Path | None, typer.Option(help="The genome's sequence.")] = None,
     genes: Annotated[Path | None, typer.Option(help="Genes, as BED or GTF.")] = None,
-    peaks: Annotated[Path | None, typer.Option(help="Peaks, as BED or narrowPeak.")] = None,
+    peaks: Annotated[list[str] | None, named_files("Peaks, as BED or narrowPeak.")] = None,
+    signal: Annotated[list[str] | None, named_files("A bigWig or bedGraph.")] = None,
+    expression: Annotated[
+        list[str] | None, named_files("Results of DESeq2, edgeR or limma, named by their contrast.")
+    ] = None,
+    design: Annotated[
+        str | None, typer.Option(help="A formula over the sheet's columns, such as '~ donor + condition'.")
+    ] = None,
     svs: Annotated[Path | None, typer.Option(help="Structural variants, as BED, BEDPE or VCF.")] = None,
     block: Annotated[
         str | None,
@@ -42,6 +57,9 @@ def check(
         fasta=fasta,
         genes=genes,
         peaks=peaks,
+        signal=signal,
+        expression=expression,
+        design=design,
         svs=svs,
         block=block,
         resolution=resolution,

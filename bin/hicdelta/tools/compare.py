@@ -28,6 +28,20 @@ def compare(
         list[str] | None, typer.Option(help="For one test across all: each sample's condition.")
     ] = None,
     block: Blocks = None,
+    order: Annotated[
+        list[str] | None, typer.Option(help="Three or more conditions, in the order of their course.")
+    ] = None,
+    design: Annotated[
+        str | None, typer.Option(help="A formula over the columns of --samples, such as '~ donor + time'.")
+    ] = None,
+    samples: Annotated[Path | None, typer.Option(help="The sheet, with a row for each scored map.")] = None,
+    term: Annotated[
+        str | None, typer.Option(help="What to test in the design, such as genotype:treatment or time.")
+    ] = None,
+    level: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="A value of the term to compare. Repeat, reference first."),
+    ] = None,
     adjust: Adjust = Adjustment.bh,
     fdr: Fdr = FDR,
     min_effect: MinEffect = MIN_EFFECT,
@@ -42,6 +56,11 @@ def compare(
         target,
         condition=condition,
         block=block,
+        order=order,
+        design=design,
+        samples=samples,
+        term=term,
+        level=level,
         adjust=adjust,
         fdr=fdr,
         min_effect=min_effect,

@@ -4,22 +4,18 @@ from typing import Annotated
 import typer
 
 from hicdelta import api
-from hicdelta.tools._options import Outdir, Question, deliver, length_option, new_app
+from hicdelta.tools._options import Outdir, Question, deliver, length_option, named_files, new_app
 
 app = new_app(Question.MEANING)
-
-
-def _named(description: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="[NAME=]FILE", help=f"{description} Repeat for each.")
 
 
 @app.command()
 def signal(
     outdir: Outdir,
-    signal: Annotated[list[str] | None, _named("A bigWig or bedGraph.")] = None,
-    peaks: Annotated[list[str] | None, _named("Peaks, or any other intervals.")] = None,
-    boundaries: Annotated[list[str] | None, _named("The boundaries of a map or a contrast.")] = None,
-    loops: Annotated[list[str] | None, _named("The loops of a map or a contrast.")] = None,
+    signal: Annotated[list[str] | None, named_files("A bigWig or bedGraph.")] = None,
+    peaks: Annotated[list[str] | None, named_files("Peaks, or any other intervals.")] = None,
+    boundaries: Annotated[list[str] | None, named_files("The boundaries of a map or a contrast.")] = None,
+    loops: Annotated[list[str] | None, named_files("The loops of a map or a contrast.")] = None,
     chromsizes: Annotated[
         Path | None, typer.Option(help="The chromosomes' lengths. By default as far as the sites reach.")
     ] = None,

@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from hicdelta.api.arguments import Chromosomes, File, Length, base_pairs, with_commas
-from hicdelta.api.planning import make_plan
+from hicdelta.api.named import Named, by_name
+from hicdelta.api.planning import Annotations, make_plan
 from hicdelta.api.step import TableResult, step
 from hicdelta.io.files import write_text
 from hicdelta.io.genome import write_chromsizes
@@ -21,6 +22,7 @@ class CheckedSheet(TableResult):
 
     plan: Plan
     genes: pd.DataFrame | None  # only for the pipeline, whose report shows them
+    orientation: pd.DataFrame | None  # likewise: the binned signal that tells compartment A from B
 
     def write(self, outdir: File) -> None:
         """Writes samples.tsv, chrom.sizes and plan.json, but never over a user's own file."""
@@ -30,6 +32,8 @@ class CheckedSheet(TableResult):
             write_text(self.plan.model_dump_json(indent=2) + "\n", folder / "plan.json")
             if self.settings["staged"]:
                 write_text("\n".join(expected_places(self.plan)) + "\n", folder / "expected.txt")
+            if self.orientation is not None:
+                write_table(self.orientation, folder / "orientation.bedGraph", header=False)
             if self.genes is not None:
                 write_table(self.genes[["chrom", "start", "end", "name"]], folder / "genes.bed", header=False)
 
@@ -42,9 +46,12 @@ def check(
     tads: File | None = None,
     fasta: File | None = None,
     genes: File | None = None,
-    peaks: File | None = None,
+    peaks: Named = None,
+    signal: Named = None,
+    expression: Named = None,
     svs: File | None = None,
     block: str | None = None,
+    design: str | None = None,
     resolution: Length | None = None,
     chromosomes: Chromosomes = None,
     staged: File | None = None,
@@ -54,17 +61,28 @@ def check(
     Args:
         samples: The sheet, with the columns sample, condition and matrix. docs/inputs.md describes the files.
         contrasts: A table of id, variable, reference and target. Without it, all against the first.
+        peaks, signal: One file, several, or a mapping from names to files.
+        expression: Results of DESeq2, edgeR or limma, named by their contrasts if there are several.
+        design: A formula over the sheet's columns, as in docs/designs.md.
         block: The sheet's column to block on, or "none". By default batch, where that is possible.
         resolution: The bin size for TADs. By default it follows the depth.
         staged: For workflows: a folder with row R's files as R.map and R.bins.
     """
-    intervals = {"tads": tads, "genes": genes, "peaks": peaks, "svs": svs}
-    plan, table = make_plan(
-        Path(samples),
-        _path(contrasts),
+    intervals = {"tads": tads, "genes": genes, "svs": svs}
+    given = Annotations(
         {kind: Path(file) for kind, file in intervals.items() if file},
         _path(fasta),
+        *(
+            {name: Path(file) for name, file in by_name(each, "").items()}
+            for each in (peaks, signal, expression)
+        ),
+    )
+    plan, table, orientation = make_plan(
+        Path(samples),
+        _path(contrasts),
+        given,
         block or "",
+        (design or "").strip(),
         base_pairs(resolution) or None,
         with_commas(chromosomes),
         _path(staged),
@@ -72,6 +90,7 @@ def check(
     return CheckedSheet(
         table,
         plan=plan,
+        orientation=orientation if staged else None,
         genes=read_intervals(Path(genes), plan.chromsizes) if genes and staged else None,
         settings={"resolution": plan.resolutions.tads, "staged": bool(staged)},
         notes=plan.notes,

@@ -3,40 +3,58 @@
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from hicdelta.api.arguments import Fdr, File, labels
-from hicdelta.api.comparing import Blocks, MinEffect, comparison_notes, genome_verdicts, with_conditions
+from hicdelta.api.comparing import Blocks, MinEffect, comparison_notes, genome_verdicts, volcano
+from hicdelta.api.courses import course_figure, course_tables
+from hicdelta.api.designs import ChosenLevels, by_conditions, by_formula
+from hicdelta.api.intervals import TableSource
 from hicdelta.api.score_sets import ScoreSources, open_scores
 from hicdelta.api.step import Result, step
 from hicdelta.compartments import MIN_SCORE_CHANGE
 from hicdelta.compartments.differential import compare_compartments
 from hicdelta.differential import FDR, MIN_EFFECT, Adjustment
 from hicdelta.differential.calls import Criteria, compare_scores
-from hicdelta.differential.design import condition_design
 from hicdelta.differential.tad_calls import compare_tads
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
+from hicdelta.results.courses import COMPARTMENT_STATES, CONDITION_PAIRS, COURSES
 from hicdelta.results.differential import CHANGED_BOUNDARIES, CHANGED_COMPARTMENTS, CHANGED_TADS, GENOME
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DECLARED = {
     "tads": CHANGED_TADS,
     "boundaries": CHANGED_BOUNDARIES,
     "compartments": CHANGED_COMPARTMENTS,
     "genome": GENOME,
+    "courses": COURSES,
+    "pairs": CONDITION_PAIRS,
+    "compartment_states": COMPARTMENT_STATES,
 }
 
 
 class Changes(Result):
-    """A table for each kind of feature that was scored."""
+    """A table for each kind of feature that was scored.
+
+    A test across three or more conditions adds courses, pairs and compartment_states.
+    """
 
     tables: dict[str, pd.DataFrame]  # tads, boundaries, compartments, and genome: the genome-wide verdict
 
     def write(self, outdir: File) -> None:
         for kind, table in self.tables.items():
             write_result(DECLARED[kind], table, DECLARED[kind].inside(Path(outdir)))
+
+    def draw(self, feature: str = "tads") -> "Figure":
+        """Across conditions, a heat map of the courses. Otherwise each feature's change against its p."""
+        if "courses" in self.tables:
+            return course_figure(self.tables["courses"], feature)
+        return volcano(self.tables[feature], "strength" if feature == "tads" else "effect", "Change")
 
 
 @step
@@ -47,6 +65,11 @@ def compare(
     *,
     condition: Iterable[object] | None = None,
     block: Blocks = None,
+    order: Iterable[object] | None = None,
+    design: str | None = None,
+    samples: TableSource | None = None,
+    term: str | None = None,
+    level: ChosenLevels = None,
     adjust: Adjustment = Adjustment.bh,
     fdr: Fdr = FDR,
     min_effect: MinEffect = MIN_EFFECT,
@@ -58,36 +81,47 @@ def compare(
         reference, target: The names of each condition's samples.
         condition: In their place, each sample's condition, for one test across all.
         block: Each compared sample's batch, references first.
+        order: Three or more conditions, in the order of their course. By default as they come.
+        design: A formula over the columns of `samples`, such as "~ donor + genotype * treatment".
+        samples: The sheet, with a row for each scored map.
+        term: What to test in it, such as "genotype:treatment" or "time". By default the conditions.
+        level: The values to compare, reference first, such as {"genotype": ["WT", "KO"]}. By default all
+            levels as the scored maps have them, or the ends of a trend. See docs/designs.md.
         min_effect: The test is that a change exceeds this, in log2. Compartment scores have their own, 0.5.
     """
     scored = open_scores(scores)
-    everyone = scored.samples if labels(condition) else []
-    samples, conditions = with_conditions(labels(reference), labels(target), everyone, labels(condition))
-    if unknown := [name for name in samples if name not in scored.samples]:
+    named = [labels(each) for each in (reference, target, condition, block)]
+    if design is None and samples is None and term is None and level is None:
+        hypothesis = by_conditions(scored.samples, *named)
+    elif design is None or samples is None or named[0] or named[1] or named[3]:
         raise InputError(
-            f"The scores have no sample {unknown[0]}", f"Choose among {', '.join(scored.samples)}"
+            "A formula needs --design and --samples, and takes no --reference, --target or --block",
+            "Name what to test with --term and --level",
         )
-    if len(set(samples)) < len(samples):
-        raise InputError("A sample is named twice, and would pass for its own replicate", "Name each once")
-    columns = [scored.samples.index(name) for name in samples]
-    kinds = {kind: each.libraries(columns) for kind, each in scored.scores.items()}
-    design, criteria = condition_design(conditions, labels(block)), Criteria(adjust, fdr, min_effect)
+    else:
+        hypothesis = by_formula(scored.samples, samples, design, term or "condition", level, named[2])
+    kinds = {kind: each.libraries(hypothesis.libraries) for kind, each in scored.scores.items()}
+    model, criteria = hypothesis.design, Criteria(adjust, fdr, min_effect)
+    for_bins = replace(criteria, min_effect=MIN_SCORE_CHANGE)
 
-    tables, genome = {}, genome_verdicts(kinds, design, criteria)
+    tables, genome = {}, genome_verdicts(kinds, model, criteria)
     if "tads" in kinds:
-        tables["tads"] = compare_tads(kinds["tads"], design, criteria)
+        tables["tads"] = compare_tads(kinds["tads"], model, criteria)
     if "boundaries" in kinds:
-        tables["boundaries"] = compare_scores(kinds["boundaries"], design, criteria)
+        tables["boundaries"] = compare_scores(kinds["boundaries"], model, criteria)
     if "compartments" in kinds:
-        is_target, for_bins = (
-            np.array(conditions) != conditions[0],
-            replace(criteria, min_effect=MIN_SCORE_CHANGE),
+        tables["compartments"] = compare_compartments(
+            kinds["compartments"], model, hypothesis.sides, for_bins
         )
-        tables["compartments"] = compare_compartments(kinds["compartments"], design, is_target, for_bins)
+    notes = comparison_notes(genome, model)
+    if hypothesis.conditions:
+        by_kind = dict.fromkeys(tables, criteria) | {"compartments": for_bins}
+        courses, notes_on_courses = course_tables(kinds, tables, hypothesis, labels(order), by_kind)
+        tables, notes = tables | courses, notes + notes_on_courses
     if len(genome):
         tables["genome"] = genome
     return Changes(
         tables={kind: table[DECLARED[kind].arranged(table.columns)] for kind, table in tables.items()},
         settings={**scored.settings, **asdict(criteria), "compartment_min_effect": MIN_SCORE_CHANGE},
-        notes=comparison_notes(genome, design),
+        notes=notes,
     )

@@ -9,19 +9,20 @@ import pandas as pd
 from hicdelta.api.arguments import File, labels
 from hicdelta.api.score_sets import ScoreSources, open_scores
 from hicdelta.api.step import Result, step
-from hicdelta.differential.library_measures import background_table, copy_number_table
+from hicdelta.differential.library_measures import background_table, copy_number_table, folding_table
 from hicdelta.differential.scores import Scores, known_mean
 from hicdelta.differential.tad_calls import strengths
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
 from hicdelta.results import Table
+from hicdelta.results.courses import FOLDING
 from hicdelta.results.scores import BACKGROUND, COPY_NUMBER, SCORES
 
-DECLARED = SCORES | {"copy_number": COPY_NUMBER, "background": BACKGROUND}
+DECLARED = SCORES | {"copy_number": COPY_NUMBER, "background": BACKGROUND, "folding": FOLDING}
 
 
 class ScoreTables(Result):
-    """A table for each kind of feature that was scored, and the libraries' copy_number and background."""
+    """A table for each kind of feature that was scored, and folding, copy_number and background."""
 
     tables: dict[str, pd.DataFrame]
 
@@ -51,6 +52,8 @@ def gather(scores: ScoreSources, *, condition: Iterable[object] | None = None) -
     if "copy_number" in kinds:
         tables["copy_number"] = copy_number_table(kinds["copy_number"], samples)
         tables["background"] = background_table(kinds["background"], samples)
+    if "compartment_strength" in kinds:
+        tables["folding"] = folding_table(kinds["compartment_strength"], kinds.get("decay"), samples)
     return ScoreTables(tables=tables, settings=scored.settings)
 
 
