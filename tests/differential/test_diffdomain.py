@@ -116,3 +116,20 @@ def test_a_parent_is_not_cleared_by_a_test_that_never_looks_at_its_own_pixels():
 def test_our_bh_is_statsmodels(seed):
     pvalues = np.random.default_rng(seed).choice([0, 1, *np.geomspace(1e-9, 1, 40)], 10 * seed + 1)
     assert adjust_pvalues(pvalues) == pytest.approx(multipletests(pvalues, method="fdr_bh")[1], rel=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_statistic_follows_its_definition_through_gaps_and_ties(seed):
+    rng, n = np.random.default_rng(seed), 30
+    first, second = (np.triu(rng.poisson(2, (n, n))) * 1.0 for _ in range(2))
+    first, second = first + np.triu(first, 1).T, second + np.triu(second, 1).T
+    upper = np.zeros((n, n))
+    for distance in range(n):
+        one, other = first.diagonal(distance), second.diagonal(distance)
+        if (known := one * other > 0).any():
+            logs = np.log(one[known] / other[known])
+            values = np.full(len(one), np.median(logs))
+            values[known] = logs
+            upper += np.diag((values - logs.mean()) / (logs.std() if logs.std() > 1e-12 else 1), distance)
+    largest = abs(np.linalg.eigvalsh(upper, "U")).max()
+    assert diffdomain.statistic(first, second) == pytest.approx((n ** (2 / 3) * (largest / n**0.5 - 2), n))

@@ -39,6 +39,8 @@ def window_sums(contacts: Contacts, tads: pd.DataFrame, members: Floats) -> Floa
 
     sums = np.zeros((members.shape[1], 2, PIXELS, PIXELS))
     for level in range(levels.max() + 1):
+        if level:
+            upper, covered = coarsen(upper, 2), np.add.reduceat(covered, np.arange(0, len(covered), 2))
         values = band(upper, 3 * MAX_TAD_BINS + 3, np.float32)
         values[:, 0] *= 2
         for index in np.flatnonzero(levels == level):
@@ -50,8 +52,6 @@ def window_sums(contacts: Contacts, tads: pd.DataFrame, members: Floats) -> Floa
             area = shares @ covered[first:stop]
             own = shares @ band_window(values, first, stop) @ shares.T, np.outer(area, area)
             sums[members[index] > 0] += own
-        upper = coarsen(upper, 2)
-        covered = np.add.reduceat(covered, np.arange(0, len(covered), 2))
     return sums
 
 

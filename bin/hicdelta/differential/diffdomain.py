@@ -1,10 +1,13 @@
 """The test of Hua et al., DiffDomain, as its reference implementation computes it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
+from scipy.linalg import lapack
 
-from hicdelta.arrays import Bools, Floats
-from hicdelta.contacts.matrix import Contacts, band, band_window
+from hicdelta.arrays import Floats, Ints
+from hicdelta.contacts.matrix import Contacts
 from hicdelta.differential.calls import Criteria, with_calls
 from hicdelta.differential.regions import change_in, region_names
 from hicdelta.differential.spans import MAX_BINS, PAST_THE_END, TOO_LONG
@@ -13,6 +16,7 @@ from hicdelta.errors import NotComputable
 
 MIN_BINS = 10
 MAX_MISSING = 0.5
+BY_RANK = 2  # how LAPACK's dstebz is told which eigenvalues to find
 COLUMNS = ["bins", "statistic", "log2_medians", "reference_sum", "target_sum", "reason"]
 
 
@@ -26,50 +30,37 @@ def _span(contacts: Contacts, start: int, end: int) -> tuple[int, int]:
     return first, stop
 
 
-def _kept_bins(first: Floats, second: Floats) -> Bools:
-    missing = len(first) - np.minimum((first > 0).sum(axis=0), (second > 0).sum(axis=0))
-    kept = missing < MAX_MISSING * len(first)
-    if kept.sum() < MIN_BINS:
+def _normalised(first: Floats, second: Floats, filled: Sequence[Ints] = ()) -> tuple[Ints, Floats]:
+    """The kept bins, and their normalised difference. `filled` counts each square's contacts by row."""
+    from hicdelta.differential.diffdomain_loops import filled_pixels, normalised_difference
+
+    first, second = (np.ascontiguousarray(square, float) for square in (first, second))
+    missing = len(first) - np.minimum(*(filled or [filled_pixels(square)[1] for square in (first, second)]))
+    kept = np.flatnonzero(missing < MAX_MISSING * len(first))
+    if len(kept) < MIN_BINS:
         raise NotComputable(f"under {MIN_BINS} bins with contacts")
-    return kept
-
-
-def normalised_difference(first: Floats, second: Floats) -> Floats:
-    """log(first / second), standardised along each diagonal, with the diagonal's median in its gaps."""
-    n = len(first)
-    padded = np.full((n + 1, 2 * n), np.nan)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        padded[:n, :n] = first / second
-        # Read in rows that are one longer, each diagonal becomes a column.
-        ratios = padded.ravel()[: n * (2 * n + 1)].reshape(n, -1)[:, :n]
-        known = (ratios > 0) & (ratios < np.inf)
-    logs, sizes = np.log(np.where(known, ratios, 1)), np.maximum(known.sum(axis=0), 1)
-    centred = (logs - logs.sum(axis=0) / sizes) * known
-    spreads = np.sqrt((centred**2).sum(axis=0) / sizes)
-    spreads[spreads < 1e-12] = 1  # proportional maps differ by rounding alone
-    ordered, each = np.sort(np.where(known, centred, np.inf), axis=0), np.arange(n)
-    medians = (ordered[(sizes - 1) // 2, each] + ordered[sizes // 2, each]) / 2
-    medians[medians == np.inf] = 0
-    return band_window(np.where(known, centred, medians) / spreads, 0, n)
+    return kept, normalised_difference(first, second, kept)
 
 
 def statistic(first: Floats, second: Floats) -> tuple[float, int]:
     """N^⅔ (λ − 2), with λ the largest absolute eigenvalue of the normalised difference over √N; and N."""
-    kept = _kept_bins(first, second)
-    if not kept.all():
-        first, second = first[kept][:, kept], second[kept][:, kept]
-    n, largest = len(first), abs(np.linalg.eigvalsh(normalised_difference(first, second))).max()
-    return n ** (2 / 3) * (largest / np.sqrt(n) - 2), n
+    return _statistic(_normalised(first, second)[1])
+
+
+def _statistic(normalised: Floats) -> tuple[float, int]:
+    n, (_, diagonal, beside, _, _) = len(normalised), lapack.dsytrd(normalised.T, lower=True)
+    # Of the similar tridiagonal matrix, only the first and the last eigenvalue are searched for.
+    ends = (lapack.dstebz(diagonal, beside, BY_RANK, 0, 0, rank, rank, 0, "E")[1][0] for rank in (1, n))
+    return n ** (2 / 3) * (max(map(abs, ends)) / n**0.5 - 2), n
 
 
 def difference(reference: Contacts, target: Contacts, start: int, end: int) -> tuple[int, Floats]:
     """A region's first bin, and its normalised difference of target over reference."""
-    span = _span(reference, start, end)
-    first, second = (each.balanced_window(*span) for each in (target, reference))
-    kept = _kept_bins(first, second)
-    square, values = np.ix_(kept, kept), np.full(first.shape, np.nan)
-    values[square] = normalised_difference(first[square], second[square])
-    return span[0], values
+    first, stop = _span(reference, start, end)
+    kept, normalised = _normalised(*(each.balanced_window(first, stop) for each in (target, reference)))
+    values = np.full((stop - first, stop - first), np.nan)
+    values[np.ix_(kept, kept)] = normalised
+    return first, values
 
 
 def _median(values: Floats) -> float:
@@ -81,21 +72,20 @@ def _median(values: Floats) -> float:
 
 def measure(reference: Contacts, target: Contacts, tads: pd.DataFrame) -> pd.DataFrame:
     """One chromosome's rows, for `finish`."""
-    lengths = tads["end"] // reference.resolution - tads["start"] // reference.resolution + 1
-    width = min(lengths.to_numpy().max(initial=1), MAX_BINS, reference.n_bins)
-    maps = [(band(each.counts, width, each.counts.dtype), each.weights) for each in (reference, target)]
+    from hicdelta.differential.diffdomain_loops import balanced_square, filled_pixels
+
+    maps = []
+    for each in (reference, target):
+        counts = each.counts if each.counts.has_sorted_indices else each.counts.sorted_indices()
+        maps.append((counts.indptr, counts.indices, counts.data, each.weights))
 
     def row(start: int, end: int) -> dict[str, object]:
         try:
-            first, stop = _span(reference, start, end)
-            windows = [
-                band_window(counts, first, stop) * np.outer(weights[first:stop], weights[first:stop])
-                for counts, weights in maps
-            ]
-            theta, bins = statistic(*windows)
+            squares = [balanced_square(*arrays, *_span(reference, start, end)) for arrays in maps]
+            (before, after), filled = zip(*map(filled_pixels, squares), strict=True)
+            theta, bins = _statistic(_normalised(squares[0], squares[1], filled)[1])
         except NotComputable as error:
             return {"reason": str(error)}
-        before, after = (window[window > 0] for window in windows)
         values = bins, theta, np.log2(_median(after) / _median(before)), before.sum(), after.sum()
         return dict(zip(COLUMNS, values, strict=False))
 
