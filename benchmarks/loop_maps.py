@@ -1,13 +1,18 @@
 """Maps with known loops, and all that can be mistaken for one. They owe nothing to the simulator."""
 
+import contextlib
+import io
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import cooler
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from hicdelta.contacts.matrix import coarsen
+from hicdelta.io.maps import ContactMap
 from hicdelta.loops import ANCHORS
 
 SIZE = 10_000
@@ -29,7 +34,7 @@ def scene(n, rng, traps=TRAPS):
     rates = 1 / (abs(bins[:, None] - bins) + 1.0)
     edges = np.cumsum(rng.integers(20, 90, n // 20))
     edges = [0, *edges[edges < n - 20], n]
-    tads = list(pairwise(edges))
+    tads, stripes = list(pairwise(edges)), np.ones((n, n))
     for first, stop in tads:
         if "tads" in traps:
             rates[first:stop, first:stop] *= rng.uniform(1.3, 3)
@@ -38,9 +43,11 @@ def scene(n, rng, traps=TRAPS):
         if "stripes" in traps:
             width, height = rng.integers(1, 4), rng.uniform(1.3, 3)
             if rng.random() < 0.5:
-                rates[first : first + width, first : stop + rng.integers(-10, 30)] *= height
+                stripe = stripes[first : first + width, first : stop + rng.integers(-10, 30)]
             else:
-                rates[max(first + rng.integers(-30, 10), 0) : stop, stop - width : stop] *= height
+                stripe = stripes[max(first + rng.integers(-30, 10), 0) : stop, stop - width : stop]
+            np.maximum(stripe, height, out=stripe)  # a product would put a true dot where two cross
+    rates *= stripes
     if "compartments" in traps:
         state = np.repeat(rng.choice([-1, 1], len(tads)), np.diff(edges))
         rates *= 2 ** (0.5 * np.outer(state, state))
@@ -89,11 +96,35 @@ def as_bedpe(pixels, chrom="chr1", size=SIZE):
 
 
 def write_cool(path, counts, chrom="chr1", size=SIZE):
+    path.parent.mkdir(parents=True, exist_ok=True)
     bins = cooler.binnify(pd.Series({chrom: counts.shape[0] * size}), size)
     pixels = counts.tocoo()
     table = pd.DataFrame({"bin1_id": pixels.row, "bin2_id": pixels.col, "count": pixels.data})
     cooler.create_cooler(str(path), bins, table[table["count"] > 0], ordered=True)
     return path
+
+
+class in_memory(ContactMap):
+    """A map of one chromosome, chr1, that needs no file."""
+
+    holds_counts = True
+
+    def __init__(self, counts, size=SIZE):
+        super().__init__(Path(f"map{id(self)}"))
+        self._matrix, self.resolutions, self.chromsizes = counts, (size,), {"chr1": counts.shape[0] * size}
+
+    @property
+    def total(self):
+        return self._matrix.sum()
+
+    def _counts(self, chrom, source, resolution):
+        return coarsen(self._matrix, resolution // source)
+
+
+def quietly(step, *arguments, **options):
+    """Without the step's notes."""
+    with contextlib.redirect_stderr(io.StringIO()):
+        return step(*arguments, **options)
 
 
 def middles(loops):

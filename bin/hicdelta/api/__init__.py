@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.reading import read_table as read_table
     from hicdelta.api.steps.adjust import adjust as adjust
     from hicdelta.api.steps.aggregate import aggregate as aggregate
+    from hicdelta.api.steps.anchors import anchors as anchors
     from hicdelta.api.steps.assess import assess as assess
     from hicdelta.api.steps.cellpack import cellpack as cellpack
     from hicdelta.api.steps.cellpairs import cellpairs as cellpairs
@@ -29,6 +30,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from hicdelta.api.steps.diffboundary import diffboundary as diffboundary
     from hicdelta.api.steps.diffcomp import diffcomp as diffcomp
     from hicdelta.api.steps.difference import difference as difference
+    from hicdelta.api.steps.diffloop import diffloop as diffloop
     from hicdelta.api.steps.difftad import difftad as difftad
     from hicdelta.api.steps.distances import distances as distances
     from hicdelta.api.steps.embed import embed as embed

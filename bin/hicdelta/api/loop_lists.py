@@ -8,6 +8,7 @@ import pandas as pd
 from hicdelta.api.intervals import PLACE, TableSource, as_intervals, as_table, described
 from hicdelta.contacts.genome import Chromsizes
 from hicdelta.errors import InputError
+from hicdelta.io.genes import read_genes
 from hicdelta.io.loops import read_loops
 from hicdelta.loops import ANCHORS
 
@@ -52,6 +53,21 @@ def _require_genome(loops: pd.DataFrame, chromsizes: Chromsizes, source: str) ->
             f"{source} has an anchor at {chrom}:{start:,}, but that chromosome has {chromsizes[chrom]:,} bp",
             "Use maps and files of one assembly",
         )
+
+
+def as_motifs(source: TableSource) -> pd.DataFrame:
+    """Columns chrom, start, end and strand."""
+    if isinstance(source, pd.DataFrame):
+        sites = as_intervals(source).assign(strand=source.reindex(columns=["strand"]).to_numpy()[:, 0])
+    else:
+        sites = read_genes(Path(source))
+    is_oriented = sites["strand"].isin(["+", "-"])
+    if len(sites) and not is_oriented.any():
+        raise InputError(
+            f"{described(source)} has no strands, so its sites have no orientation",
+            "Give CTCF motifs with a column of + and -, or give this file with --peaks",
+        )
+    return sites.loc[is_oriented, [*PLACE, "strand"]]
 
 
 def named(loops: pd.DataFrame) -> pd.DataFrame:

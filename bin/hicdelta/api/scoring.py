@@ -7,6 +7,7 @@ import pandas as pd
 
 from hicdelta.api.inputs import Inputs
 from hicdelta.api.intervals import TableSource, as_intervals, as_tads, described
+from hicdelta.api.loop_scoring import LoopTask
 from hicdelta.api.orientation import Orientation
 from hicdelta.compartments.differential import score_compartments
 from hicdelta.contacts.genome import in_genome_order
@@ -15,7 +16,7 @@ from hicdelta.contacts.offsets import fit_offsets
 from hicdelta.contacts.pooling import pooled
 from hicdelta.differential.features import band_width, score_boundaries, score_tads, with_parts
 from hicdelta.differential.library_measures import library_measures
-from hicdelta.differential.scores import Scores, stacked, unknown_scores
+from hicdelta.differential.scores import NO_COUNTS, NOT_ANALYSED, Scores, stacked, unknown_scores
 from hicdelta.domains.consensus import consensus_boundaries
 from hicdelta.errors import InputError
 from hicdelta.io.bands import BandFile
@@ -23,8 +24,6 @@ from hicdelta.io.boundaries import boundaries_in
 from hicdelta.parallel import parallel_map
 
 SCORERS = {"tads": score_tads, "boundaries": score_boundaries}
-NOT_ANALYSED = "chromosome not analysed"
-NO_COUNTS = "a map holds no raw counts"
 WIDEST_BOUNDARY_BINS = 3
 
 
@@ -61,21 +60,33 @@ def found_boundaries(inputs: Inputs, size: int, threads: int) -> pd.DataFrame:
 
 
 def score_features(
-    inputs: Inputs, features: Mapping[str, pd.DataFrame], size: int, threads: int, everywhere: bool = False
+    inputs: Inputs,
+    features: Mapping[str, pd.DataFrame],
+    size: int,
+    threads: int,
+    everywhere: bool = False,
+    loops: LoopTask | None = None,
 ) -> dict[str, Scores]:
     """The scores of `features` (tads, boundaries or both), and the libraries' own measures.
 
-    Chromosomes without features are read only if `everywhere`.
+    Chromosomes without features are read only if `everywhere`. `loops` are then scored too, from the same
+    reading if they have the same bin size.
     """
     count = len(inputs.maps)
     if not all(each.holds_counts for each in inputs.maps):
-        return {kind: _unscored(kind, table, count, NO_COUNTS) for kind, table in features.items()}
+        unscored = {kind: _unscored(kind, table, count, NO_COUNTS) for kind, table in features.items()}
+        return unscored | (loops.untested if loops else {})
 
     def score(chrom: str) -> dict[str, Scores]:
         libraries = (each.counts(chrom, size) for each in inputs.maps)
-        offsets = fit_offsets(libraries, size, band_width(size), BandFile())
+        scorer = loops.scorer(chrom) if loops and loops.resolution == size else None
+        offsets = fit_offsets(
+            map(scorer.take, libraries) if scorer else libraries, size, band_width(size), BandFile()
+        )
         own = {kind: table[table["chrom"] == chrom] for kind, table in features.items()}
         scored = {kind: SCORERS[kind](table, offsets, size) for kind, table in own.items() if len(table)}
+        if loops:
+            scored |= scorer.scores(offsets.coverages) if scorer else loops.read_and_score(inputs, chrom)
         return scored | library_measures(offsets, chrom, inputs.chromsizes[chrom], size)
 
     listed = {chrom for table in features.values() for chrom in table["chrom"].unique()}
@@ -83,7 +94,7 @@ def score_features(
     parts = parallel_map(score, sorted(chromosomes, key=lambda chrom: -inputs.chromsizes[chrom]), threads)
     elsewhere = {kind: table[~table["chrom"].isin(inputs.chromsizes)] for kind, table in features.items()}
     parts.append({kind: _unscored(kind, table, count, NOT_ANALYSED) for kind, table in elsewhere.items()})
-    return by_kind(parts, list(inputs.chromsizes))
+    return by_kind([*parts, loops.untested if loops else {}], list(inputs.chromsizes))
 
 
 def score_compartment_bins(inputs: Inputs, size: int, tracks: Orientation, threads: int) -> dict[str, Scores]:

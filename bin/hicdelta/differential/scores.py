@@ -8,6 +8,9 @@ import pandas as pd
 
 from hicdelta.arrays import Bools, Floats, Ints
 
+NOT_ANALYSED = "chromosome not analysed"
+NO_COUNTS = "a map holds no raw counts"
+
 
 @dataclass(frozen=True)
 class Scores:

@@ -1,61 +1,105 @@
-"""What a map would hold near its diagonal without any structure."""
+"""What a map would hold without any structure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft, sparse
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
 
-from hicdelta.arrays import Floats
+from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
-from hicdelta.contacts.matrix import rows_of, with_values, within_distances
+from hicdelta.contacts.coverage import Coverage
+from hicdelta.contacts.offsets import LEAST_COVERAGE
+from hicdelta.loops.windows import STEPS
 
-LEAST_COVERAGE = 0.1  # of the median bin's; below it a bin is mostly unmappable
 MAX_ROUNDS = 50
-TOLERANCE = 1e-3
+TOLERANCE = 3e-3
 
 
 @dataclass(frozen=True)
-class Band:
-    """A chromosome's near contacts. Pixel (i, j) is expected to hold bias[i] · bias[j] · decay[j − i]."""
+class Background:
+    """Pixel (i, j) is expected to hold bias[i] · bias[j] · decay[j − i]."""
 
-    counts: sparse.csr_array  # without masked bins and the first two diagonals
     bias: Floats  # 0 for a masked bin
-    decay: Floats  # 0 on the first two diagonals
+    decay: Floats  # 0 on a diagonal that is left out
 
-    def expected(self, rows: np.ndarray, columns: np.ndarray) -> Floats:
-        """For pixels in any two shapes that broadcast. 0 outside the band or the chromosome."""
-        bias, decay = np.pad(self.bias, 1), np.pad(self.decay, 1)
-        product = bias.take(rows + 1, mode="clip") * bias.take(columns + 1, mode="clip")
-        return product * decay.take(columns - rows + 1, mode="clip")
+    def windows(self, places: Ints) -> Floats:
+        """As `windows.windows`. It is 0 below the diagonal, beyond `decay` and outside the chromosome."""
+        rows, columns = (at(self.bias, places[:, [side]] + STEPS).astype(np.float32) for side in (0, 1))
+        distances = np.diff(places) + np.arange(1 - len(STEPS), len(STEPS))
+        by_pixel = sliding_window_view(at(self.decay, distances).astype(np.float32), len(STEPS), 1)[:, ::-1]
+        return by_pixel * rows[:, :, None] * columns[:, None, :]
+
+    def one_sided_sums(self) -> tuple[Floats, Floats]:
+        """Each bin's expected contacts with later bins, and with earlier ones."""
+        length = fft.next_fast_len(len(self.bias) + len(self.decay), real=True)
+        bias, decay = fft.rfft(self.bias, length), fft.rfft(self.decay, length)
+        later, earlier = (fft.irfft(bias * each, length)[: len(self.bias)] for each in (decay.conj(), decay))
+        return self.bias * later, self.bias * earlier
+
+    def pixels(self) -> Ints:
+        """On each diagonal, how many lie between two bins that are not masked."""
+        length = fft.next_fast_len(len(self.bias) + len(self.decay), real=True)
+        pairs = fft.irfft(abs(fft.rfft(self.bias > 0, length)) ** 2, length)
+        return np.rint(pairs[: len(self.decay)]).astype(int)
 
 
-def fitted_band(counts: sparse.csr_array, width: int) -> Band:
-    """The Poisson maximum-likelihood biases and decay of the first `width` diagonals.
+def at(values: Floats, places: Ints) -> Floats:
+    """0 beyond either end."""
+    return np.where((places >= 0) & (places < len(values)), values.take(places, mode="clip"), 0)
 
-    They match the total of each bin and of each diagonal. Unlike balancing, this knows that a bin beside a
-    gap has fewer partners, and each round is two convolutions, whatever the number of contacts.
+
+def is_covered(coverage: Floats) -> Bools:
+    return coverage > LEAST_COVERAGE * (np.median(coverage[coverage > 0]) if coverage.any() else 0)
+
+
+def whole_background(libraries: Sequence[Coverage]) -> Background:
+    """That of the libraries' sum, from their contacts at all distances."""
+    total = np.sum([each.total for each in libraries], axis=0)
+    by_distance = np.sum([each.by_distance for each in libraries], axis=0)
+    by_distance[0] = 0
+    found = fit_background(total * is_covered(total), by_distance)
+    found.decay[:IGNORED_DIAGONALS] = 0
+    return found
+
+
+def coarser(sums: Coverage, factor: int) -> Coverage:
+    """The sums in bins of `factor` times the size, as if contacts lay evenly within those."""
+    if factor == 1:
+        return sums
+    firsts = np.arange(0, len(sums.own), factor)
+    own, near, far = (np.add.reduceat(each, firsts) for each in (sums.own, sums.near, sums.far))
+    tent = 1 - abs(np.arange(1 - factor, factor)) / factor
+    by_distance = np.convolve(sums.by_distance, tent)[factor - 1 :][firsts]
+    # Some contacts between the finer bins now lie within one.
+    moved = min((by_distance[0] - own.sum()) / max(near.sum(), 1e-300), 0.5) * near
+    return Coverage(own + moved, near - 2 * moved, far, by_distance, sums.floor)
+
+
+def fit_background(coverage: Floats, by_distance: Floats) -> Background:
+    """The Poisson maximum-likelihood fit, which matches the contacts of each bin and of each diagonal.
+
+    Unlike balancing, this knows that a bin beside a gap has fewer partners, and each round is two
+    convolutions, whatever the number of contacts.
     """
-    n = counts.shape[0]
-    near = within_distances(counts, IGNORED_DIAGONALS, width)
-    coverage = near.sum(axis=0) + near.sum(axis=1)
-    if not coverage.any():
-        return Band(near, np.zeros(n), np.zeros(width))
-    valid = coverage > LEAST_COVERAGE * np.median(coverage[coverage > 0])
-    rows = rows_of(near)
-    near = with_values(near, near.data * (valid[rows] & valid[near.indices]))
-    coverage = (near.sum(axis=0) + near.sum(axis=1)).astype(float)
-    by_distance = np.bincount(near.indices - rows, near.data, width)
-
-    length = fft.next_fast_len(n + 2 * width, real=True)
-    bias = (coverage > 0).astype(float)
+    covered = np.flatnonzero(coverage)
+    bias, decay = np.zeros(len(coverage)), np.zeros(len(by_distance))
+    if not len(covered) or not by_distance.any():
+        return Background(bias, decay)
+    span = slice(covered[0], covered[-1] + 1)
+    wanted, width = coverage[span], len(by_distance)
+    n = len(wanted)
+    length = fft.next_fast_len(n + width, real=True)
+    own = np.sqrt(wanted / wanted.mean())
     for _ in range(MAX_ROUNDS):
-        spectrum = fft.rfft(bias, length)
+        spectrum = fft.rfft(own, length)
         pairs = fft.irfft(abs(spectrum) ** 2, length)[:width]
-        decay = np.divide(by_distance, pairs, out=np.zeros(width), where=by_distance > 0)
-        both_ways = 2 * fft.rfft(decay, length).real
-        fitted = bias * fft.irfft(spectrum * both_ways, length)[:n]
-        ratio = np.divide(coverage, fitted, out=np.ones(n), where=coverage > 0)
+        decay = np.divide(by_distance, pairs, out=np.zeros(width), where=pairs > 1e-9 * pairs[0])
+        fitted = own * fft.irfft(spectrum * 2 * fft.rfft(decay, length).real, length)[:n]
+        ratio = np.divide(wanted, fitted, out=np.ones(n), where=fitted > 1e-9 * wanted.mean())
         if abs(ratio - 1).max() < TOLERANCE:
             break
-        bias = bias * np.sqrt(ratio)  # half a step, as both bins of a pixel move
-    return Band(near, bias, decay)
+        own = own * ratio ** (2 / 3)  # less than a whole step, as both bins of a pixel move
+    bias[span] = own
+    return Background(bias, decay)

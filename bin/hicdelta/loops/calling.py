@@ -4,7 +4,7 @@ A loop that the sum of all maps shows was chosen without a look at the condition
 shows was chosen for differing, so it carries the chance of that choice, and tests allow for it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,9 +13,11 @@ from scipy import sparse, spatial, special
 
 from hicdelta.arrays import Bools
 from hicdelta.contacts.genome import Chromsizes
-from hicdelta.loops.background import fitted_band
-from hicdelta.loops.dots import DOT_RADIUS, Dots, band_width, find_dots
+from hicdelta.contacts.matrix import bin_count
+from hicdelta.loops.dots import Dots, find_dots, measure_dots, reach_of
 from hicdelta.loops.merging import centres, ranked_loops, step_up
+from hicdelta.loops.screening import add_counts, empty_band, near_map
+from hicdelta.loops.windows import DOT_RADIUS
 
 POOL = "all"
 CONDITIONS_SHARE = 0.25  # of the false-discovery rate; the sum of all maps finds most loops, and has the rest
@@ -23,7 +25,7 @@ SMALLEST_PVALUE = 1e-300
 
 
 @dataclass(frozen=True)
-class Level:
+class DotLevel:
     """The dots of one chromosome at one bin size."""
 
     pool: Dots
@@ -31,28 +33,41 @@ class Level:
 
 
 def dots_of_conditions(
-    conditions: Iterable[tuple[str, sparse.csr_array]], several: bool, reach: int, is_finest: bool
-) -> Level:
-    """Takes each condition's counts in turn, and holds no more than one of them beside their sum."""
-    width, total = band_width(reach), None
-    own, depths = {}, {}
-    for name, counts in conditions:
+    conditions: Mapping[str, Iterable[sparse.csr_array]], length: int, sizes: Sequence[int], max_distance: int
+) -> dict[int, DotLevel]:
+    """The dots at each of `sizes`, on a chromosome of `length` base pairs.
+
+    Each condition gives its maps in turn, at the first size, of which the others are multiples. Beside the
+    sum of all, only one map and one condition's band are held at a time.
+    """
+    reach = {size: reach_of(max_distance, size) for size in sizes}
+    pool = {size: empty_band(bin_count(length, size), reach[size]) for size in sizes}
+    own, depths, several = {}, {}, len(conditions) > 1
+    for name, maps in conditions.items():
+        bands = {size: np.zeros_like(band) for size, band in pool.items()} if several else pool
+        for counts in maps:
+            for size, band in bands.items():
+                add_counts(band, counts, size // sizes[0])
+            del counts
         if several:
-            own[name] = find_dots(fitted_band(counts, width), reach, is_finest)
-            depths[name] = counts.sum()
-        total = counts if total is None else total + counts
-    probes = pd.concat({name: each.peaks for name, each in own.items()}) if own else None
-    pool = find_dots(fitted_band(total, width), reach, is_finest, probes)
-    first = 0
-    for name, each in own.items():
-        pool_z = pool.probed[first : first + len(each.peaks)]
-        share = depths[name] / max(sum(depths.values()), 1)
-        own[name] = replace(each, peaks=each.peaks.assign(pool_z=pool_z, share=share))
-        first += len(each.peaks)
-    return Level(pool, own)
+            own[name] = {size: find_dots(near_map(band), reach[size]) for size, band in bands.items()}
+            depths[name] = float(bands[sizes[-1]].sum()) + 1
+            for size in sizes:
+                pool[size] += bands.pop(size)
+
+    def level(size: int) -> DotLevel:
+        near, found = near_map(pool[size]), {}
+        for name, each in own.items():
+            peaks = each[size].peaks
+            pool_z = measure_dots(near, peaks[["row", "column"]].to_numpy())["z"]
+            share = depths[name] / sum(depths.values())
+            found[name] = replace(each[size], peaks=peaks.assign(pool_z=pool_z, share=share))
+        return DotLevel(find_dots(near, reach[size]), found)
+
+    return {size: level(size) for size in sizes}
 
 
-def loop_set(levels: Mapping[tuple[str, int], Level], chromsizes: Chromsizes, fdr: float) -> pd.DataFrame:
+def loop_set(levels: Mapping[tuple[str, int], DotLevel], chromsizes: Chromsizes, fdr: float) -> pd.DataFrame:
     """The columns of loops.bedpe, in the genome's order. The keys are chromosome and bin size."""
     names = list(next(iter(levels.values())).conditions)
     pool_share = 1 - CONDITIONS_SHARE if names else 1

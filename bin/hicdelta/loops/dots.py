@@ -1,37 +1,38 @@
 """Dots at one bin size: places that exceed every one of their local backgrounds.
 
 The backgrounds follow HiCCUPS (Rao et al. 2014). Here each is a count with noise of its own, so a dot is
-tested against it by the binomial test of two Poisson rates, and its p-value is the largest of those tests
-(an intersection-union test; Berger 1982).
+tested against it by the test of two Poisson rates, and its p-value is the largest of those tests (an
+intersection-union test; Berger 1982).
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import spatial, special
+from scipy import special
 
-from hicdelta.arrays import Bools, Floats, Ints
-from hicdelta.loops.background import Band
-from hicdelta.loops.tiles import MARGIN, ROWS, Box, Tile, square
+from hicdelta.arrays import Floats, Ints
+from hicdelta.loops.background import at
+from hicdelta.loops.screening import NearMap, candidates
+from hicdelta.loops.windows import AWAY, BELL, DOT_RADIUS, NEAREST, RADIUS, STEPS, batches
 
-# The weight of a dot's middle pixel, and of each square of pixels around it: a bell, and one half as wide.
-BELLS = ((1, 0.75, 0.3), (1, 0.3))
-NEAREST = 4  # diagonals; nearer, no pixel is left between a dot and the diagonal
 MAX_REACH = 500  # diagonals; longer loops are left to coarser bins
-RADIUS = 10  # of the surroundings
-DOT_RADIUS = 2  # pixels this near belong to one dot
-LEAST_ENRICHMENT = 1.2  # a very deep map shows faint ripples beyond doubt, and they are no loops
-KEPT_Z = 2.3  # a p-value of 0.01; no weaker place could be called
-NO_DATA = 1e-6  # the rounding error of a box's expected count is below this
+KEPT_Z = 3.1  # a p-value of 0.001, which still helps to place a loop that coarser bins show
+MISFIT = 0.05  # biases and decay are not exact, so no background is known better than to this share
+LEAST_OVER_PRODUCT = 1 + 2 * MISFIT
+NO_DATA = 1e-9
+
+_BEFORE, _AFTER = STEPS < -DOT_RADIUS, STEPS > DOT_RADIUS
+# Left, below, right and above: the first two point at the diagonal. Quarter k lies between arms k and k + 1.
+ARMS = np.array([np.rot90(np.outer(BELL[RADIUS], _BEFORE), turns) for turns in range(4)])
+QUARTERS = np.array([np.rot90(np.outer(_AFTER, _BEFORE), turns) for turns in range(4)], float)
+AROUND = np.array([AWAY > DOT_RADIUS, ARMS[0] + ARMS[2], ARMS[1] + ARMS[3]], float)  # ring, row and column
 
 
 @dataclass(frozen=True)
 class Dots:
-    peaks: pd.DataFrame  # row, column, bell, observed, expected, height, pvalue, edge_pvalue
+    peaks: pd.DataFrame  # row, column, observed, expected, z, pvalue, edge_pvalue
     tests: Ints  # the number made on each diagonal, of which the peaks are the best
-    probed: Floats  # the z-score of each of the `probes`
 
 
 def reach_of(max_distance: int, resolution: int) -> int:
@@ -39,122 +40,106 @@ def reach_of(max_distance: int, resolution: int) -> int:
     return min(max_distance // resolution + 1, MAX_REACH + 1)
 
 
-def band_width(reach: int) -> int:
-    """The diagonals that the backgrounds of those pixels touch."""
-    return reach + 2 * RADIUS + 1
+def find_dots(near: NearMap, reach: int) -> Dots:
+    """Searches the first `reach` diagonals."""
+    places = candidates(near, reach)
+    is_kept = np.concatenate([_poisson_z(near, places[batch]) >= KEPT_Z for batch in batches(len(places))])
+    peaks = measure_dots(near, places[is_kept])
+    tests = near.background.pixels()[:reach] * (np.arange(reach) >= NEAREST)
+    return Dots(peaks[peaks["z"] >= KEPT_Z].reset_index(drop=True), tests)
 
 
-def find_dots(band: Band, reach: int, is_finest: bool, probes: pd.DataFrame | None = None) -> Dots:
-    """Tests every pixel. The narrow bell stands in for finer bins, so only the finest size needs it.
-
-    `probes` are the peaks of other maps, to be measured in this one too.
-    """
-    bells = range(len(BELLS) if is_finest else 1)
-    places = np.zeros((0, 3), int) if probes is None else probes[["row", "column", "bell"]].to_numpy()
-    probed, tests, found = np.zeros(len(places)), np.zeros(reach, int), []
-    covered = np.flatnonzero(band.bias)
-    for first in np.unique(covered // ROWS * ROWS) if len(covered) else [0]:
-        tile = Tile(band, first, reach)
-        squares = [tile.everywhere(square(radius)) for radius in range(DOT_RADIUS + 1)]
-        usable = (squares[0][1] > NO_DATA) & (np.arange(reach) >= NEAREST)
-        tests += len(bells) * usable.sum(axis=0)
-        ring = tile.everywhere(square(RADIUS)) - squares[-1]
-        level = ring[0] / np.maximum(ring[1], NO_DATA)
-        for bell in bells:
-            # A quick look, which lets through all that the tests could keep.
-            observed, expected = _under_bell(squares, BELLS[bell])
-            rows, distances = np.nonzero(usable & (observed > _screen(expected * level)))
-            found.append(_tested(tile, first + rows, first + rows + distances, bell))
-            here = (places[:, 0] // ROWS * ROWS == first) & (places[:, 2] == bell)
-            if here.any():
-                probed[here] = _z_scores(*_counts(tile, *places[here, :2].T, BELLS[bell])[:2]).min(axis=0)
-    pixels = pd.DataFrame({name: np.concatenate([each[name] for each in found]) for name in found[0]})
-    peaks = pixels[_are_peaks(pixels)]
-    peaks = peaks[peaks["observed"] >= LEAST_ENRICHMENT * peaks["expected"]]
-    return Dots(peaks.reset_index(drop=True), tests, probed)
+def measure_dots(near: NearMap, places: Ints) -> pd.DataFrame:
+    """The columns of `Dots.peaks` at each row and column."""
+    parts = [_measured(near, places[batch]) for batch in batches(len(places))]
+    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _screen(mean: Floats) -> Floats:
-    return np.maximum(LEAST_ENRICHMENT * mean, mean + KEPT_Z * np.sqrt(np.maximum(mean, 1)))
+def _poisson_z(near: NearMap, places: Ints) -> Floats:
+    """A quick bound on z, which most candidates fail."""
+    sums = _counted(*near.windows(places), np.vstack([BELL[None], AROUND]))
+    return _z_scores(sums[..., :1], sums[..., 1:]).min(axis=1)
 
 
-def _tested(tile: Tile, rows: Ints, columns: Ints, bell: int) -> dict[str, np.ndarray]:
-    """The columns of `Dots.peaks`, for those of the pixels that are worth keeping."""
-    centre, around, sides = _counts(tile, rows, columns, BELLS[bell])
-    z = _z_scores(centre, around)
-    kept = (z.min(axis=0) >= KEPT_Z) & np.isfinite(z[0])
-    centre, around, sides = centre[..., kept], around[..., kept], sides[..., kept]
+def _measured(near: NearMap, places: Ints) -> dict[str, np.ndarray]:
+    observed, expected = near.windows(places)
+    dispersion = _dispersion(observed, expected)
+
+    def counted(regions: Floats, means: Floats = expected) -> Floats:
+        return _counted(observed, means, regions) / dispersion[:, None]
+
+    centre, around, arms = counted(BELL[None]), counted(AROUND), counted(ARMS)
+    z = np.where(around[1, :, 0] > NO_DATA, _z_scores(centre, around).min(axis=1), 0)
+
+    # Bins at the end of a TAD have fewer contacts, which lowers their biases and lifts the TAD's corner.
+    # Biases from only the contacts that point into the TAD do not.
+    rows, columns = at(near.downstream, places[:, :1] + STEPS), at(near.upstream, places[:, 1:] + STEPS)
+    one_sided = expected * rows[:, :, None].astype(np.float32) * columns[:, None, :].astype(np.float32)
+    inward = _z_scores(counted(BELL[None], one_sided), _inexact(counted(ARMS[:2], one_sided)))
+    edge_z = np.hstack([_z_scores(centre, _inexact(arms)), inward]).min(axis=1)
+    is_corner = _levels(centre)[:, 0] < LEAST_OVER_PRODUCT * _product_level(
+        _levels(arms), _levels(counted(QUARTERS))
+    )
     return {
-        "row": rows[kept],
-        "column": columns[kept],
-        "bell": np.full(kept.sum(), bell),
-        "observed": centre[0],
-        "expected": centre[1] * (around[0] / np.maximum(around[1], NO_DATA)).max(axis=0),
-        "height": z[0, kept],  # above the ring, which has the least noise and so places a dot best
-        "pvalue": _binomial_pvalues(centre, around).max(axis=0),
-        "edge_pvalue": _binomial_pvalues(centre, sides).max(axis=0),
+        "row": places[:, 0],
+        "column": places[:, 1],
+        "observed": centre[0, :, 0] * dispersion,
+        "expected": centre[1, :, 0] * dispersion * np.fmax.reduce(_levels(around), axis=1),
+        "z": z,
+        "pvalue": special.ndtr(-z),
+        "edge_pvalue": np.where(is_corner, 1, special.ndtr(-edge_z)),
     }
 
 
-def _counts(tile: Tile, rows: Ints, columns: Ints, bell: Sequence[float]) -> tuple[Floats, Floats, Floats]:
-    """Observed and expected in the centre (2 × n), around it (2 × 3 × n), and to its sides (2 × 5 × n).
+def _inexact(backgrounds: Floats) -> Floats:
+    """With as few counts as leave the same level an error of counting plus MISFIT."""
+    return backgrounds / (1 + MISFIT**2 * backgrounds[0])
 
-    Around it lie the ring, and the stripes along its row and its column. Its sides are each half of those
-    stripes, and the quarter towards the diagonal, which is inside a TAD whose corner this is.
+
+def _product_level(arms: Floats, quarters: Floats) -> Floats:
+    """The level that the highest quarter and its two arms predict for the centre, whatever the biases are."""
+    highest, each = np.nan_to_num(quarters).argmax(axis=1), np.arange(len(arms))
+    return arms[each, highest] * arms[each, (highest + 1) % 4] / np.maximum(quarters[each, highest], NO_DATA)
+
+
+def _counted(observed: Floats, expected: Floats, regions: Floats) -> Floats:
+    """Observed and expected (2 × places × regions), scaled so that the variance equals the mean.
+
+    A weighted sum then behaves as a Poisson count (Fay and Feuer 1997).
     """
-    edge = len(bell) - 1
-
-    def nested(box: Callable[[int], Box]) -> Floats:
-        return np.array([tile.around(rows, columns, box(radius)) for radius in range(len(bell))])
-
-    centre = nested(square)
-    left, right = nested(lambda r: (-r, r, -MARGIN, -edge - 1)), nested(lambda r: (-r, r, edge + 1, MARGIN))
-    above, below = nested(lambda r: (-MARGIN, -edge - 1, -r, r)), nested(lambda r: (edge + 1, MARGIN, -r, r))
-    ring = tile.around(rows, columns, square(RADIUS)) - tile.around(rows, columns, square(DOT_RADIUS))
-    inward = tile.around(rows, columns, (0, RADIUS, -RADIUS, 0)) - tile.around(
-        rows, columns, (0, edge, -edge, 0)
-    )
-    around = [ring, _under_bell(left + right, bell), _under_bell(above + below, bell)]
-    sides = [inward, *(_under_bell(half, bell) for half in (left, right, above, below))]
-    return _under_bell(centre, bell), np.stack(around, axis=1), np.stack(sides, axis=1)
+    observed, expected, weights = (each.reshape(-1, AWAY.size) for each in (observed, expected, regions))
+    weights = weights.T.astype(np.float32)
+    sums = np.array([observed @ weights, expected @ weights], float)
+    return sums * sums[1] / np.maximum(expected @ weights**2, NO_DATA)
 
 
-def _under_bell(boxes: Sequence[Floats] | Floats, bell: Sequence[float]) -> Floats:
-    """The weighted observed and expected of nested boxes, scaled so that the variance equals the mean.
+def _levels(sums: Floats) -> Floats:
+    return sums[0] / np.where(sums[1] > NO_DATA, sums[1], np.nan)
 
-    The sum then behaves as a Poisson count (Fay and Feuer 1997).
+
+def _dispersion(observed: Floats, expected: Floats) -> Floats:
+    """How many times more a window's pixels vary than Poisson counts do, and at least 1.
+
+    It is Pearson's statistic of neighbouring pixels outside the dot, along the rows or along the columns,
+    whichever is less: the edge of a stripe or a TAD disturbs only one of them.
     """
-    weights = np.array([*bell, 0])
-    total = sum(step * box for step, box in zip(-np.diff(weights), boxes, strict=False))
-    variance = sum(step * box[1] for step, box in zip(-np.diff(weights**2), boxes, strict=False))
-    return total * (total[1] / np.maximum(variance, NO_DATA))
-
-
-def _share(centre: Floats, backgrounds: Floats) -> Floats:
-    """The centre's share of the contacts in both, if it is no dot."""
-    own = np.maximum(centre[1], NO_DATA)
-    return own / (own + np.maximum(backgrounds[1], NO_DATA))
+    found = []
+    for counts, means in ((observed, expected), (observed.swapaxes(1, 2), expected.swapaxes(1, 2))):
+        (x, y), (a, b) = ((each[:, :-1], each[:, 1:]) for each in (counts, means))
+        variance = (x + y) * a * b * (np.minimum(AWAY[:-1], AWAY[1:]) > DOT_RADIUS)
+        is_used = variance > 0
+        squares = np.divide((x * b - y * a) ** 2, variance, out=np.zeros_like(variance), where=is_used)
+        found.append(squares.sum(axis=(1, 2)) / np.maximum(is_used.sum(axis=(1, 2)), 1))
+    return np.minimum(*found).clip(min=1).astype(float)
 
 
 def _z_scores(centre: Floats, backgrounds: Floats) -> Floats:
-    """By the likelihood ratio, which is quick, and still ranks dots whose p-values round to 0."""
-    own, others = np.maximum(centre[0], 0), np.maximum(backgrounds[0], 0)
-    mean = (own + others) * _share(centre, backgrounds)
-    deviance = 2 * (special.rel_entr(own, mean) + special.rel_entr(others, own + others - mean))
+    """By the likelihood ratio of two Poisson rates. A masked background says nothing against a dot."""
+    own, others = centre[0], backgrounds[0]
+    share = np.maximum(centre[1], NO_DATA) / (
+        np.maximum(centre[1], NO_DATA) + np.maximum(backgrounds[1], NO_DATA)
+    )
+    mean = (own + others) * share
+    deviance = 2 * (special.rel_entr(own, mean) + special.rel_entr(others, (own + others) * (1 - share)))
     z = np.sign(own - mean) * np.sqrt(np.maximum(deviance, 0))
-    return np.where(backgrounds[1] > NO_DATA, z, np.inf)  # a masked background says nothing against a dot
-
-
-def _binomial_pvalues(centre: Floats, backgrounds: Floats) -> Floats:
-    """Jeffreys' form of the one-sided test, which is close to the mid-p value. 0 for a masked background."""
-    pvalues = special.betainc(centre[0] + 0.5, backgrounds[0] + 0.5, _share(centre, backgrounds))
-    return np.where(backgrounds[1] > NO_DATA, pvalues, 0)
-
-
-def _are_peaks(pixels: pd.DataFrame) -> Bools:
-    """True where no higher pixel lies within the same dot."""
-    pairs = spatial.KDTree(pixels[["row", "column"]]).query_pairs(DOT_RADIUS, np.inf, output_type="ndarray")
-    height = pixels["height"].to_numpy()
-    is_peak = np.ones(len(pixels), bool)
-    is_peak[np.where(height[pairs[:, 0]] < height[pairs[:, 1]], pairs[:, 0], pairs[:, 1])] = False
-    return is_peak
+    return np.where(backgrounds[1] > NO_DATA, z, np.inf)

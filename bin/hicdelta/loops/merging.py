@@ -7,10 +7,11 @@ import pandas as pd
 from scipy import spatial
 
 from hicdelta.arrays import Floats
-from hicdelta.loops.dots import DOT_RADIUS, Dots
+from hicdelta.loops.dots import Dots
+from hicdelta.loops.windows import DOT_RADIUS
 
 PLACING_LEVEL = 0.05  # the chance that noise in finer bins moves a loop, within its coarser dot
-CENTRE_PIXELS = 9
+DOT_PIXELS = (2 * DOT_RADIUS + 1) ** 2  # a peak is the best of so many
 
 
 def ranked_loops(dots: Mapping[tuple[str, int], Dots], fdr: float) -> pd.DataFrame:
@@ -33,7 +34,7 @@ def ranked_loops(dots: Mapping[tuple[str, int], Dots], fdr: float) -> pd.DataFra
     # The end of a stripe and the corner of a block exceed the mean of their two sides, but not each side.
     # Only the peaks that have come this far can be such places, so only they count as tests.
     suspects = max((step_up(loops["by_chance"].to_numpy()) <= fdr).sum(), 1)
-    by_chance = np.maximum(loops["by_chance"], loops["edge_pvalue"] * CENTRE_PIXELS * suspects)
+    by_chance = np.maximum(loops["by_chance"], loops["edge_pvalue"] * DOT_PIXELS * suspects)
     tests = max(sum(each.tests.sum() for each in dots.values()), 1)
     return loops.assign(by_chance=by_chance, pvalue=by_chance / tests, padj=step_up(by_chance.to_numpy()))
 

@@ -1,22 +1,22 @@
 """Pile-ups: the sum of the windows around many places, which shows loops too faint to be seen alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from hicdelta.arrays import Bools, Floats, Ints
+from hicdelta.differential.scores import Scores
 from hicdelta.errors import InputError
-from hicdelta.loops.background import Band
-from hicdelta.loops.dots import NEAREST, RADIUS
+from hicdelta.loops.background import Background
+from hicdelta.loops.windows import AWAY, DOT_RADIUS, NEAREST, RADIUS, STEPS
 
-STEPS = np.arange(-RADIUS, RADIUS + 1)
-WINDOWS_AT_ONCE = 2000
 MAX_PAIRS = 1_000_000  # on one chromosome
 
 
 @dataclass(frozen=True)
-class Pileup:
+class PileupSums:
     """Sums over windows, so that chromosomes and libraries add up."""
 
     observed: Floats  # 21 × 21
@@ -25,20 +25,14 @@ class Pileup:
     # counting variance of that prediction.
     totals: Floats
 
-    def __add__(self, other: "Pileup") -> "Pileup":
-        return Pileup(
+    def __add__(self, other: "PileupSums") -> "PileupSums":
+        return PileupSums(
             self.observed + other.observed, self.expected + other.expected, self.totals + other.totals
         )
 
 
-def empty_pileup() -> Pileup:
-    return Pileup(np.zeros((len(STEPS), len(STEPS))), np.zeros((len(STEPS), len(STEPS))), np.zeros(4))
-
-
-def anchor_bins(loops: pd.DataFrame, resolution: int) -> Ints:
-    """The bins (loops × 2) that hold the middle of each anchor."""
-    middles = [(loops[f"start{side}"] + loops[f"end{side}"]) // 2 for side in "12"]
-    return np.column_stack(middles).astype(int) // resolution
+def empty_pileup() -> PileupSums:
+    return PileupSums(np.zeros((len(STEPS), len(STEPS))), np.zeros((len(STEPS), len(STEPS))), np.zeros(4))
 
 
 def site_pairs(bins: Ints, nearest: int, furthest: int) -> Ints:
@@ -59,35 +53,38 @@ def off_the_diagonal(places: Ints) -> Ints:
     return places[abs(places[:, 1] - places[:, 0]) >= NEAREST]
 
 
-def pile_up(band: Band, places: Ints, on_diagonal: bool) -> Pileup:
-    """Sums the windows around these pixels (n × 2).
+def pile_up(counts: Floats, background: Background, places: Ints, on_diagonal: bool = False) -> PileupSums:
+    """Sums `counts`, the windows around these pixels (n × 2).
 
     Each centre is held against its own window's surroundings, so a TAD that holds many loops is no loop.
     On the diagonal, the contacts on either side of a site are held against those that cross it.
     """
-    centre, around = _insulation_masks() if on_diagonal else _dot_masks()
-    total, last = empty_pileup(), len(band.bias) - 1
-    for first in range(0, len(places), WINDOWS_AT_ONCE):
-        own = places[first : first + WINDOWS_AT_ONCE]
-        rows, columns = np.broadcast_arrays(own[:, :1, None] + STEPS[:, None], own[:, 1:, None] + STEPS)
-        if on_diagonal:
-            rows, columns = np.minimum(rows, columns), np.maximum(rows, columns)
-        expected = band.expected(rows, columns)
-        counts = band.counts[rows.clip(0, last).ravel(), columns.clip(0, last).ravel()]
-        observed = counts.reshape(expected.shape) * (expected > 0)
-
-        inside, outside = expected[:, centre].sum(axis=1), expected[:, around].sum(axis=1)
-        has_data = (inside > 0) & (outside > 0)
-        observed, scale = observed[has_data], inside[has_data] / outside[has_data]
-        nearby = observed[:, around].sum(axis=1)
-        totals = np.array([has_data.sum(), observed[:, centre].sum(), nearby @ scale, nearby @ scale**2])
-        total += Pileup(observed.sum(axis=0), expected[has_data].sum(axis=0), totals)
-    return total
+    centre, around = _insulation_masks() if on_diagonal else (AWAY <= 1, AWAY > DOT_RADIUS)
+    expected = background.windows(places).astype(float)
+    observed = np.multiply(counts, expected > 0, dtype=float)
+    if on_diagonal:
+        observed, expected = (each + each.swapaxes(1, 2) for each in (observed, expected))
+    inside, outside = expected[:, centre].sum(axis=1), expected[:, around].sum(axis=1)
+    has_data = (inside > 0) & (outside > 0)
+    observed, scale = observed[has_data], inside[has_data] / outside[has_data]
+    nearby = observed[:, around].sum(axis=1)
+    totals = np.array([has_data.sum(), observed[:, centre].sum(), nearby @ scale, nearby @ scale**2])
+    return PileupSums(observed.sum(axis=0), expected[has_data].sum(axis=0), totals)
 
 
-def _dot_masks() -> tuple[Bools, Bools]:
-    steps_away = np.maximum(abs(STEPS[:, None]), abs(STEPS))
-    return steps_away <= 1, steps_away > 2
+def as_scores(libraries: Sequence[PileupSums], chrom: str) -> Scores:
+    """One chromosome's sums, in the form in which `score` hands on all that it measures."""
+    values = np.column_stack(
+        [np.concatenate([a.observed, a.expected, a.totals], axis=None) for a in libraries]
+    )
+    return Scores(pd.DataFrame({"chrom": chrom, "entry": range(len(values))}), values, np.zeros_like(values))
+
+
+def from_scores(scores: Scores) -> list[PileupSums]:
+    """Each library's sums over all chromosomes."""
+    sums = pd.DataFrame(scores.values).groupby(scores.features["entry"]).sum().to_numpy().T
+    parts = (np.split(own, [AWAY.size, 2 * AWAY.size]) for own in sums)
+    return [PileupSums(a.reshape(AWAY.shape), b.reshape(AWAY.shape), totals) for a, b, totals in parts]
 
 
 def _insulation_masks() -> tuple[Bools, Bools]:
@@ -96,8 +93,11 @@ def _insulation_masks() -> tuple[Bools, Bools]:
     return is_near & (rows * columns > 0), is_near & (rows * columns < 0)
 
 
-def pileup_table(by_condition: dict[str, Pileup], resolution: int) -> pd.DataFrame:
+def pileup_table(libraries: Sequence[PileupSums], conditions: Sequence[str], resolution: int) -> pd.DataFrame:
     """A row for each pixel of each condition. The first condition is the reference."""
+    by_condition = dict.fromkeys(conditions, empty_pileup())
+    for condition, each in zip(conditions, libraries, strict=True):
+        by_condition[condition] += each
     offset1, offset2 = (steps.ravel() * resolution for steps in np.meshgrid(STEPS, STEPS, indexing="ij"))
     tables: list[pd.DataFrame] = []
     for condition, each in by_condition.items():
@@ -109,7 +109,12 @@ def pileup_table(by_condition: dict[str, Pileup], resolution: int) -> pd.DataFra
     return pd.concat(tables, ignore_index=True)
 
 
-def strength_table(pileups: list[Pileup], holds_counts: list[bool]) -> pd.DataFrame:
+def strength_table(
+    pileups: Sequence[PileupSums],
+    samples: Sequence[str],
+    conditions: Sequence[str],
+    holds_counts: Sequence[bool],
+) -> pd.DataFrame:
     """A row for each library. The error is that of counting, as if no two windows shared a pixel."""
     table = pd.DataFrame(
         [each.totals for each in pileups], columns=["features", "observed", "expected", "noise"]
@@ -117,14 +122,18 @@ def strength_table(pileups: list[Pileup], holds_counts: list[bool]) -> pd.DataFr
     observed, expected = (table[name].where(table[name] > 0) for name in ("observed", "expected"))
     error = np.sqrt(1 / observed + table.pop("noise") / expected**2) / np.log(2)
     table = table.assign(
+        sample=samples,
+        condition=conditions,
         features=table["features"].astype(int),
         enrichment=table["observed"] / expected,
         score=np.log2(observed / expected),
-        standard_error=error.where(holds_counts),
+        standard_error=error.where(np.array(holds_counts, bool)),
     )
     reasons = {
         "no window has data": table["features"] == 0,
         "too few contacts": table["score"].isna(),
         "normalised values have no counting error": table["standard_error"].isna(),
     }
-    return table.assign(reason=np.select(list(reasons.values()), list(reasons), None))
+    return table.assign(
+        reason=pd.Series(np.select(list(reasons.values()), list(reasons), "")).replace("", None)
+    )

@@ -42,16 +42,25 @@ LOOP_CHANGES = Table(
     "Each loop's change, in the order of scores/loops.tsv",
     [
         *ANCHORS,
-        Column("reference", float, "log2 of the loop over its surroundings, in the reference"),
+        Column("reference", float, "log2 of the dot over its surroundings, in the reference"),
         Column("target", float, "The same in the target"),
-        Column("effect", float, "The change of that log2 ratio; positive is stronger in the target"),
+        Column(
+            "effect",
+            float,
+            "The change of that log2 ratio; positive is stronger in the target. Across several conditions, "
+            "a size with no sign",
+        ),
         Column("standard_error", float, "That of the effect"),
-        Column("pvalue", float, "For a change against its inner and its outer surroundings alike"),
-        Column("padj", float, "The p-value, adjusted over all loops by Benjamini and Hochberg's method"),
-        Column("called", bool, "Whether padj is within the false-discovery rate"),
-        Column("change", str, "gained, lost, stronger or weaker. NA unless called"),
-        Column("tad", str, "The smallest changed TAD that holds both anchors", optional=True),
-        Column("boundary", str, "The changed boundaries at an anchor or between the two", optional=True),
+        Column(
+            "pvalue",
+            float,
+            "That the change is no larger than the least effect, against one of its surroundings",
+        ),
+        Column("padj", float, "Adjusted once over the genome, by `--adjust`. Untested rows do not count"),
+        Column("called", bool, "Whether `padj` is at most `--fdr`. NA if untested"),
+        Column("change", str, "`gained`, `lost`, `stronger` or `weaker`, where it is called"),
+        Column("tad", str, "Of a called loop: the smallest called TAD that holds it", optional=True),
+        Column("boundary", str, "And the called boundaries from one anchor to the other", optional=True),
         REASON,
     ],
 )

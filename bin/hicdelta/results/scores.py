@@ -1,5 +1,6 @@
 """Each feature's score in each sample, and what was measured of each library on the way."""
 
+from hicdelta.results.loops import ANCHORS
 from hicdelta.results.table import PLACE, REASON, SAMPLE, Column, Table
 
 
@@ -20,7 +21,13 @@ BOUNDARY_SCORES = score_table(
     [*PLACE, Column("position", int, "The boundary itself")],
 )
 COMPARTMENT_SCORES = score_table("compartments", "The bin's compartment score, with an SD of 1", [*PLACE])
-SCORES = {"tads": TAD_SCORES, "boundaries": BOUNDARY_SCORES, "compartments": COMPARTMENT_SCORES}
+LOOP_SCORES = score_table("loops", "log2 of the loop's dot over its surroundings", [*ANCHORS])
+SCORES = {
+    "tads": TAD_SCORES,
+    "boundaries": BOUNDARY_SCORES,
+    "loops": LOOP_SCORES,
+    "compartments": COMPARTMENT_SCORES,
+}
 
 COPY_NUMBER = Table(
     "replicates/copy_number.tsv",

@@ -27,16 +27,18 @@ def score(
     output: Output,
     tads: Annotated[Path | None, typer.Option(help="The TADs to score.")] = None,
     boundaries: Annotated[Path | None, typer.Option(help="The boundaries to score.")] = None,
+    loops: Annotated[Path | None, typer.Option(help="The loops to score and pile up.")] = None,
     track: Track = None,
     fasta: Fasta = None,
     genes: Genes = None,
     compartment_resolution: Annotated[int | None, length_option("Bin size of compartments.")] = None,
+    loop_resolution: Annotated[int | None, length_option("The finest bin size for loops.")] = None,
     shard: Shard = "1/1",
     resolution: Resolution = None,
     chromosomes: Chromosomes = None,
     threads: Threads = 1,
 ) -> None:
-    """Score TADs, boundaries and compartments in every library, for `compare` and `gather`.
+    """Score TADs, boundaries, loops and compartments in every library, for `compare` and `gather`.
 
     Example: hicdelta score wt1.cool wt2.cool ko1.cool ko2.cool --tads consensus.bed -o scores.zip
     """
@@ -44,10 +46,12 @@ def score(
         maps,
         tads=tads,
         boundaries=boundaries,
+        loops=loops,
         track=track,
         fasta=fasta,
         genes=genes,
         compartment_resolution=compartment_resolution,
+        loop_resolution=loop_resolution,
         shard=shard,
         resolution=resolution,
         chromosomes=chromosomes,

@@ -14,13 +14,14 @@ from hicdelta.api.loop_lists import as_loops
 from hicdelta.api.step import TableResult, step
 from hicdelta.api.steps.loops import by_condition
 from hicdelta.arrays import Ints
+from hicdelta.contacts.coverage import coverage
 from hicdelta.contacts.resolution import in_units
 from hicdelta.errors import InputError
 from hicdelta.io.loops import holds_pairs
 from hicdelta.io.results import write_result
 from hicdelta.loops import pileups, sizes
-from hicdelta.loops.background import fitted_band
-from hicdelta.loops.dots import NEAREST, RADIUS, band_width
+from hicdelta.loops.background import whole_background
+from hicdelta.loops.windows import NEAREST, RADIUS, anchor_bins, batches, windows
 from hicdelta.parallel import parallel_map
 from hicdelta.results.loops import LOOP_PILEUP, LOOP_STRENGTH
 
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PAIR_BINS = (5, 50)  # how far apart two sites may be, by default
-LEAST_REACH = 300  # diagonals; fewer would leave too few contacts for the biases
 BINS_ON_LONGEST = 1000  # makes the bins for sites finer in small genomes
 
 
@@ -101,26 +101,28 @@ def aggregate(
             as_intervals(features, inputs.chromsizes), inputs, size, distances, diagonal
         )
 
-    def one(piece: tuple[int, str]) -> pileups.Pileup:
+    def one(piece: tuple[int, str]) -> pileups.PileupSums:
         index, chrom = piece
-        width = band_width(max(int(np.diff(places[chrom]).max()) + 1, LEAST_REACH))
-        band = fitted_band(inputs.maps[index].counts(chrom, size), width)
-        return pileups.pile_up(band, places[chrom], diagonal)
+        counts, total = inputs.maps[index].counts(chrom, size), pileups.empty_pileup()
+        background = whole_background([coverage(counts, size)])
+        for own in (places[chrom][batch] for batch in batches(len(places[chrom]))):
+            total += pileups.pile_up(windows(counts, own), background, own, diagonal)
+        return total
 
     used = [chrom for chrom in inputs.chromosomes if len(places.get(chrom, ()))]
     pieces = [(index, chrom) for index in range(len(inputs.maps)) for chrom in used]
     libraries = [pileups.empty_pileup() for _ in inputs.maps]
-    summed = {name: pileups.empty_pileup() for name in conditions}
     for (index, _), found in zip(pieces, parallel_map(one, pieces, threads), strict=True):
         libraries[index] += found
-        summed[conditions[index]] += found
-    strengths = pileups.strength_table(libraries, [each.holds_counts for each in inputs.maps])
+    strengths = pileups.strength_table(
+        libraries, inputs.names, conditions, [each.holds_counts for each in inputs.maps]
+    )
     nothing = (
         f"Nothing of {described(features)} can be piled up on these chromosomes, in bins of {in_units(size)}."
     )
     return Aggregate(
-        strengths.assign(sample=inputs.names, condition=conditions)[LOOP_STRENGTH.names],
-        pileup=pileups.pileup_table(summed, size),
+        strengths[LOOP_STRENGTH.names],
+        pileup=pileups.pileup_table(libraries, conditions, size),
         settings={"resolution": size, "diagonal": diagonal},
         notes=[] if strengths["features"].any() else [nothing],
     )
@@ -131,14 +133,12 @@ def _loop_places(
 ) -> tuple[int, dict[str, Ints]]:
     """The bin size, and each chromosome's pixels."""
     loops = loops[loops["chrom1"] == loops["chrom2"]]
-    lengths = pd.Series(np.diff(pileups.anchor_bins(loops, 1)).ravel(), loops.index)
+    lengths = pd.Series(np.diff(anchor_bins(loops, 1)).ravel(), loops.index)
     loops = loops[lengths.between(distances[0], distances[1] or np.inf)]
-    wanted = lengths[loops.index].median() / (2 * RADIUS) if len(loops) else np.inf
+    wanted = sizes.wanted_for_pileups(lengths[loops.index].to_numpy())
     size = size or sizes.for_pileups([each.resolutions for each in inputs.maps], wanted)
     by_chromosome = loops.groupby("chrom1")
-    return size, {
-        chrom: pileups.off_the_diagonal(pileups.anchor_bins(own, size)) for chrom, own in by_chromosome
-    }
+    return size, {chrom: pileups.off_the_diagonal(anchor_bins(own, size)) for chrom, own in by_chromosome}
 
 
 def _site_places(

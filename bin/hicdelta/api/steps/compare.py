@@ -21,8 +21,10 @@ from hicdelta.differential.calls import Criteria, compare_scores
 from hicdelta.differential.tad_calls import compare_tads
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
+from hicdelta.loops.changes import compare_loops, with_links
 from hicdelta.results.courses import COMPARTMENT_STATES, CONDITION_PAIRS, COURSES
 from hicdelta.results.differential import CHANGED_BOUNDARIES, CHANGED_COMPARTMENTS, CHANGED_TADS, GENOME
+from hicdelta.results.loops import LOOP_CHANGES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 DECLARED = {
     "tads": CHANGED_TADS,
     "boundaries": CHANGED_BOUNDARIES,
+    "loops": LOOP_CHANGES,
     "compartments": CHANGED_COMPARTMENTS,
     "genome": GENOME,
     "courses": COURSES,
@@ -113,6 +116,9 @@ def compare(
         tables["compartments"] = compare_compartments(
             kinds["compartments"], model, hypothesis.sides, for_bins
         )
+    if "loops" in kinds:
+        loops = compare_loops(kinds, model, hypothesis.sides, criteria)
+        tables["loops"] = with_links(loops, tables.get("tads"), tables.get("boundaries"))
     notes = comparison_notes(genome, model)
     if hypothesis.conditions:
         by_kind = dict.fromkeys(tables, criteria) | {"compartments": for_bins}

@@ -14,11 +14,14 @@ from hicdelta.differential.scores import Scores, known_mean
 from hicdelta.differential.tad_calls import strengths
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
+from hicdelta.loops import pileups
 from hicdelta.results import Table
 from hicdelta.results.courses import FOLDING
+from hicdelta.results.loops import LOOP_PILEUP, LOOP_STRENGTH
 from hicdelta.results.scores import BACKGROUND, COPY_NUMBER, SCORES
 
 DECLARED = SCORES | {"copy_number": COPY_NUMBER, "background": BACKGROUND, "folding": FOLDING}
+DECLARED |= {"loop_pileup": LOOP_PILEUP, "loop_strength": LOOP_STRENGTH}
 
 
 class ScoreTables(Result):
@@ -27,7 +30,7 @@ class ScoreTables(Result):
     tables: dict[str, pd.DataFrame]
 
     def write(self, outdir: File) -> None:
-        """Writes into the folders scores/ and replicates/ of `outdir`."""
+        """Writes into the folders scores/, replicates/ and loops/ of `outdir`."""
         for kind, table in self.tables.items():
             write_result(DECLARED[kind], table, Path(outdir) / DECLARED[kind].at())
 
@@ -54,6 +57,10 @@ def gather(scores: ScoreSources, *, condition: Iterable[object] | None = None) -
         tables["background"] = background_table(kinds["background"], samples)
     if "compartment_strength" in kinds:
         tables["folding"] = folding_table(kinds["compartment_strength"], kinds.get("decay"), samples)
+    if "loop_pileup" in kinds:
+        sums, groups = pileups.from_scores(kinds["loop_pileup"]), conditions or samples
+        tables["loop_pileup"] = pileups.pileup_table(sums, groups, scored.settings["pileup_resolution"])
+        tables["loop_strength"] = pileups.strength_table(sums, samples, groups, [True] * len(samples))
     return ScoreTables(tables=tables, settings=scored.settings)
 
 

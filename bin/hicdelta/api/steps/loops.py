@@ -5,21 +5,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
-from scipy import sparse
 
 from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Threads, as_list, base_pairs, labels
 from hicdelta.api.inputs import Inputs, Maps, open_inputs
 from hicdelta.api.intervals import TableSource
 from hicdelta.api.loop_lists import as_loops, named
 from hicdelta.api.step import TableResult, step
-from hicdelta.contacts.matrix import within_distances
 from hicdelta.contacts.resolution import in_units
 from hicdelta.errors import InputError
 from hicdelta.io.maps import ContactMap
 from hicdelta.io.results import write_result
 from hicdelta.loops import FDR, MAX_DISTANCE, sizes
-from hicdelta.loops.calling import POOL, Level, dots_of_conditions, loop_set
-from hicdelta.loops.dots import NEAREST, band_width, reach_of
+from hicdelta.loops.calling import POOL, DotLevel, dots_of_conditions, loop_set
+from hicdelta.loops.windows import NEAREST
 from hicdelta.parallel import parallel_map
 from hicdelta.results.loops import LOOPS
 
@@ -44,7 +42,7 @@ class Loops(TableResult):
 
         figure, (panel,) = new_figure(size=(5, 3))
         lengths = (self["start2"] - self["start1"]).clip(lower=1000) / 1000
-        panel.hist(lengths, np.geomspace(1, max([10_000, *lengths]), 41))
+        panel.hist(lengths, np.geomspace(1, max([10_000, *lengths]), 41).tolist())
         panel.set(xscale="log", xlabel="Distance between the anchors (kb)", ylabel="Loops")
         return figure
 
@@ -120,21 +118,15 @@ def find_loops(
             f"Give a --max-distance of at least {in_units(NEAREST * bin_sizes[0])}",
         )
 
-    def search(piece: tuple[str, int]) -> Level:
-        chrom, size = piece
-        reach = reach_of(max_distance, size)
-        counts = ((name, summed_band(own, chrom, size, band_width(reach))) for name, own in groups.items())
-        return dots_of_conditions(counts, len(groups) > 1, reach, size == bin_sizes[0])
+    def search(piece: tuple[str, list[int]]) -> dict[tuple[str, int], DotLevel]:
+        chrom, family = piece
+        counts = {name: (each.counts(chrom, family[0]) for each in own) for name, own in groups.items()}
+        found = dots_of_conditions(counts, inputs.chromsizes[chrom], family, max_distance)
+        return {(chrom, size): level for size, level in found.items()}
 
-    pieces = [(chrom, size) for size in bin_sizes for chrom in inputs.chromosomes]
-    levels = dict(zip(pieces, parallel_map(search, pieces, threads), strict=True))
+    pieces = [(chrom, family) for family in sizes.families(bin_sizes) for chrom in inputs.chromosomes]
+    levels = {key: level for part in parallel_map(search, pieces, threads) for key, level in part.items()}
     found = named(loop_set(levels, inputs.chromsizes, fdr))[LOOPS.names]
     searched = ", ".join(map(in_units, bin_sizes))
     notes = [] if len(found) else [f"No loop stands out of the noise in bins of {searched}."]
     return Loops(found, settings=settings, notes=notes)
-
-
-def summed_band(maps: Sequence[ContactMap], chrom: str, size: int, width: int) -> sparse.csr_array:
-    """The first `width` diagonals of the maps' sum. Only one map is whole at a time."""
-    bands = (within_distances(each.counts(chrom, size), 0, width) for each in maps)
-    return sum(bands, next(bands))

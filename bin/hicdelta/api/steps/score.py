@@ -3,6 +3,8 @@
 from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
 from hicdelta.api.inputs import Maps, open_inputs
 from hicdelta.api.intervals import TableSource, as_tads
+from hicdelta.api.loop_lists import as_loops
+from hicdelta.api.loop_scoring import loop_task
 from hicdelta.api.orientation import orienting_track
 from hicdelta.api.score_sets import ScoreSet
 from hicdelta.api.scoring import score_compartment_bins, score_features, wanted_boundaries, wanted_tads
@@ -16,16 +18,18 @@ def score(
     *,
     tads: TableSource | None = None,
     boundaries: TableSource | None = None,
+    loops: TableSource | None = None,
     track: TableSource | None = None,
     fasta: File | None = None,
     genes: TableSource | None = None,
     resolution: Length | None = None,
     compartment_resolution: Length | None = None,
+    loop_resolution: Length | None = None,
     shard: str = "1/1",
     chromosomes: Chromosomes = None,
     threads: Threads = 1,
 ) -> ScoreSet:
-    """Scores TADs, boundaries and compartment bins in every map, for `compare` and `gather`.
+    """Scores TADs, boundaries, loops and compartment bins in every map, for `compare` and `gather`.
 
     It also measures each map's distance decay, background and copy number. Memory does not grow with the
     number of maps.
@@ -33,8 +37,10 @@ def score(
     Args:
         maps: One for each library.
         tads, boundaries: The features to score. `consensus` finds both.
+        loops: The loops to score and pile up.
         track, fasta, genes: The first that is given tells compartment A from B.
         resolution: The bin size for TADs and boundaries.
+        loop_resolution: The finest bin size for loops. By default it follows their anchors and the depth.
         shard: I/N, for the I-th of N groups of chromosomes.
     """
     inputs = open_inputs(maps, chromosomes, shard)
@@ -48,10 +54,14 @@ def score(
         features["tads"] = wanted_tads(as_tads(tads, inputs.chromsizes), inputs, with_others, tads)
     if boundaries is not None:
         features["boundaries"] = wanted_boundaries(boundaries, inputs, size, with_others)
-    scores = score_features(inputs, features, size, threads, everywhere=True)
+    settings = {"resolution": size, "compartment_resolution": coarse}
+    task = None
+    if loops is not None:
+        task = loop_task(as_loops(loops, inputs.chromsizes), inputs, base_pairs(loop_resolution), with_others)
+        settings |= {"loop_resolution": task.resolution, "pileup_resolution": task.pileup_size}
+    scores = score_features(inputs, features, size, threads, everywhere=True, loops=task)
     orientation = orienting_track(track, fasta, genes, inputs.chromsizes, coarse)
     scores |= score_compartment_bins(inputs, coarse, orientation, threads)
-    settings = {"resolution": size, "compartment_resolution": coarse}
     return ScoreSet(
         scores=scores,
         samples=inputs.names,

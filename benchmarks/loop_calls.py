@@ -1,0 +1,97 @@
+"""Are the loops that are found real?"""
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import loop_maps
+from benchmarks.harness import real
+from benchmarks.loop_maps import TRAPS, matches, middles, quietly
+from benchmarks.loop_peers import CALLERS, WORK, calls
+from hicdelta import api
+from hicdelta.api.loop_lists import as_loops
+from hicdelta.contacts.matrix import thin
+from hicdelta.loops import FDR
+
+DEPTHS = (700, 5_000, 50_000)  # contacts in a bin; the first is that of gm12878_chr21
+BINS, SCENES = 1200, 5
+
+
+def known_loops(card):
+    card.section("GM12878 chromosome 21 (Rao et al. 2014), at each peer's number of calls")
+    path, hiccups = real("gm12878_chr21/gm12878.cool"), as_loops(real("gm12878_chr21/hiccups.bedpe"))
+    ctcf = pd.read_csv(real("gm12878_chr21/ctcf.bed"), sep="\t", header=None)
+
+    def bound(loops):
+        """Anchors with a peak within 10 kb of their middle, so that wide anchors have no advantage."""
+        anchors = middles(loops).reshape(-1, 1)
+        return (
+            ((ctcf[1].to_numpy() < anchors + 10_000) & (ctcf[2].to_numpy() > anchors - 10_000))
+            .any(axis=1)
+            .sum()
+        )
+
+    default, ranked = api.loops(path), api.loops(path, fdr=1).sort_values("pvalue", kind="stable")
+    card.show(
+        "Calls by default",
+        len(default),
+        f"with {matches(hiccups, default).sum()} of HiCCUPS's {len(hiccups)}",
+    )
+    for peer in CALLERS:
+        theirs = calls(peer, path)
+        ours, label = ranked[: len(theirs)], f"{peer}'s {len(theirs)} calls"
+        card.check(
+            f"HiCCUPS loops, at {label}",
+            matches(hiccups, ours).sum(),
+            at_least=matches(hiccups, theirs).sum(),
+        )
+        card.check(f"CTCF-bound anchors, at {label}", bound(ours), at_least=bound(theirs))
+
+
+def halves(card):
+    card.section("The share of the calls from one half of that map that the other half has too")
+    counts = api.open_map(real("gm12878_chr21/gm12878.cool")).counts("chr21", loop_maps.SIZE)
+    first = thin(counts, 0.5, np.random.default_rng(0))
+    paths = [
+        loop_maps.write_cool(WORK / f"half{k}.cool", half, "chr21")
+        for k, half in enumerate([first, counts - first])
+    ]
+
+    def agreement(one, other):
+        shared = matches(one, other).sum() + matches(other, one).sum()
+        return shared / max(len(one) + len(other), 1), f"{len(one)} and {len(other)} calls"
+
+    ours, beside = agreement(*map(api.loops, paths))
+    for peer in CALLERS:
+        theirs, their_calls = agreement(*(calls(peer, path) for path in paths))
+        card.check(f"Ours, against {peer} ({their_calls})", ours, at_least=theirs, beside=beside)
+
+
+def planted_loops(card):
+    card.section(f"Simulated maps with {', '.join(TRAPS)}")
+    rng, rows = np.random.default_rng(1), []
+    for _ in range(SCENES):
+        scene = loop_maps.scene(BINS, rng)
+        pixels = loop_maps.places(scene, 70, rng)
+        dots, truth = loop_maps.dots(BINS, pixels, rng.uniform(2, 5, len(pixels))), loop_maps.as_bedpe(pixels)
+        for depth in DEPTHS:
+            none, found = (
+                quietly(api.loops, loop_maps.in_memory(scene.draw(depth, rng, each))) for each in (1, dots)
+            )
+            rows.append(
+                (depth, len(none), len(found), (~matches(found, truth)).sum(), matches(truth, found).mean())
+            )
+    table = pd.DataFrame(rows, columns=["depth", "without", "calls", "false", "recall"])
+    for depth, own in table.groupby("depth"):
+        label = f"{depth:,} contacts a bin"
+        card.check(f"{label}: calls on {SCENES} maps without loops", own["without"].sum(), at_most=0)
+        beside = f"{own['calls'].sum()} calls; {own['recall'].mean():.0%} of the loops found"
+        card.check(
+            f"{label}: true FDR on planted loops",
+            own["false"].sum() / own["calls"].sum(),
+            at_most=FDR,
+            beside=beside,
+        )
+    study = api.simulate(resolution=10_000, contacts=1e7, chromosomes="chr3")
+    maps = [loop_maps.in_memory(own["chr3"]) for own in study.counts.values()]
+    found = quietly(api.loops, maps, condition=study.sheet["condition"])
+    card.check("Calls on a study from `hicdelta simulate`, which has no loops", len(found), at_most=0)

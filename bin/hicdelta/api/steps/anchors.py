@@ -1,0 +1,59 @@
+"""What lies at the anchors of loops."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from hicdelta.api.annotations import as_genes
+from hicdelta.api.arguments import File
+from hicdelta.api.intervals import TableSource, as_intervals
+from hicdelta.api.loop_lists import as_loops, as_motifs
+from hicdelta.api.named import Named, by_name
+from hicdelta.api.step import TableResult, step
+from hicdelta.errors import InputError
+from hicdelta.io.results import write_result
+from hicdelta.loops.anchors import ORIENTATIONS, anchor_table
+from hicdelta.results.loops import LOOP_ANCHORS
+
+
+class Anchors(TableResult):
+    """A data frame with one row for each loop."""
+
+    def write(self, output: File) -> None:
+        write_result(LOOP_ANCHORS, self, Path(output))
+
+
+@step
+def anchors(
+    loops: TableSource,
+    *,
+    genes: TableSource | None = None,
+    peaks: Named = None,
+    ctcf: TableSource | None = None,
+) -> Anchors:
+    """Names the promoters, counts the peaks and orients the CTCF sites at both anchors of each loop.
+
+    Each anchor reaches its own width further on both sides.
+
+    Args:
+        genes: BED, GTF or GFF. A gene without a strand has its promoter in its middle.
+        peaks: One set, several, or a mapping from names to sets.
+        ctcf: CTCF sites with the strand of their motif.
+    """
+    sets = {name: as_intervals(source) for name, source in by_name(peaks, "peaks").items()}
+    if genes is None and ctcf is None and not sets:
+        raise InputError("There is nothing to look for at the anchors", "Give --genes, --peaks or --ctcf")
+    table = anchor_table(
+        as_loops(loops),
+        None if genes is None else as_genes(genes),
+        sets,
+        None if ctcf is None else as_motifs(ctcf),
+    )
+    return Anchors(table, settings={}, notes=_orientation_notes(table))
+
+
+def _orientation_notes(table: pd.DataFrame) -> list[str]:
+    if "orientation" not in table or not (bound := table["orientation"].isin(ORIENTATIONS[:3]).sum()):
+        return []
+    convergent = (table["orientation"] == "convergent").sum()
+    return [f"Of the {bound:,} loops with CTCF sites at both anchors, {convergent:,} are convergent."]

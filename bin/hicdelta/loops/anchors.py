@@ -1,0 +1,54 @@
+"""What lies at the anchors of loops: promoters, peaks and oriented CTCF sites."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from hicdelta.association.genes import promoters
+from hicdelta.association.groups import overlaps
+from hicdelta.loops import ANCHORS
+
+ORIENTATIONS = ("convergent", "tandem", "divergent", "one site", "none")
+
+
+def anchor_table(
+    loops: pd.DataFrame,
+    genes: pd.DataFrame | None,
+    peaks: Mapping[str, pd.DataFrame],
+    ctcf: pd.DataFrame | None,
+) -> pd.DataFrame:
+    """The columns of anchors.tsv. `genes` and `ctcf` have a `strand` beside chrom, start and end."""
+    table, sides = loops[ANCHORS].reset_index(drop=True), {side: _reach(loops, side) for side in "12"}
+
+    def joined(side: str, places: pd.DataFrame, labels: pd.Series, separator: str) -> pd.Series:
+        pairs = overlaps(sides[side], places)
+        found = pd.Series(labels.to_numpy()[pairs["feature"]], pairs["place"], "str").dropna()
+        return found.groupby(level=0).agg(lambda own: separator.join(sorted(set(own)))).astype("str")
+
+    if genes is not None:
+        for side in sides:
+            table[f"genes{side}"] = joined(side, promoters(genes), genes["name"], ",")
+    if ctcf is not None:
+        for side in sides:
+            table[f"ctcf{side}"] = joined(side, ctcf, ctcf["strand"], "")
+        table["orientation"] = orientations(table["ctcf1"], table["ctcf2"])
+    for name, places in peaks.items():
+        for side, reach in sides.items():
+            table[f"{name}.{side}"] = np.bincount(overlaps(reach, places)["place"], minlength=len(table))
+    return table
+
+
+def orientations(first: pd.Series, second: pd.Series) -> np.ndarray:
+    """An anchor with sites on both strands can face its partner, so it counts as doing so."""
+    facing = first.isin(["+", "+-"]).astype(int) + second.isin(["-", "+-"])
+    sites = first.notna().astype(int) + second.notna()
+    return np.take(ORIENTATIONS, np.where(sites == 2, 2 - facing, 4 - sites))
+
+
+def _reach(loops: pd.DataFrame, side: str) -> pd.DataFrame:
+    """An anchor is placed to within its width, so it reaches that much further on each side."""
+    start, end = loops["start" + side], loops["end" + side]
+    return pd.DataFrame(
+        {"chrom": loops["chrom" + side], "start": (2 * start - end).clip(0), "end": 2 * end - start}
+    )

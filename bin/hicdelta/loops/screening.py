@@ -1,0 +1,85 @@
+"""A quick look at every pixel near the diagonal, for the few that are worth a test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from hicdelta.arrays import Floats, Ints
+from hicdelta.loops.background import Background, fit_background, is_covered
+from hicdelta.loops.windows import ACROSS, AWAY, BELL, BLOCK, DOT_RADIUS, DOWN, NEAREST, RADIUS
+
+ROWS_AT_ONCE = 32 * BLOCK
+LEAST_Z = 3  # no weaker place could be called among the tests of even a small map
+LEAST_ENRICHMENT = 1.2  # a very deep map shows faint ripples beyond doubt, and they are no loops
+# The square root of a weighted sum of counts has an SD of ½ √(Σw² / Σw).
+LEAST_HEIGHT = float(LEAST_Z / 2 * np.sqrt((BELL[AWAY <= 1] ** 2).sum() / BELL[AWAY <= 1].sum()))
+
+
+@dataclass(frozen=True)
+class NearMap:
+    """A chromosome's contacts near the diagonal."""
+
+    band: Floats  # as `matrix.band`
+    background: Background
+    # Each bin's observed over expected contacts with later bins, and with earlier ones.
+    downstream: Floats
+    upstream: Floats
+
+    def windows(self, places: Ints) -> tuple[Floats, Floats]:
+        """The observed and the expected counts (places × 21 × 21) around each row and column."""
+        expected, step = self.background.windows(places), self.band.shape[1] - 1
+        pixels = (places[:, 0] * step + places[:, 1])[:, None, None] + (DOWN * step + ACROSS)
+        return self.band.take(pixels, mode="clip") * (expected > 0), expected
+
+
+def empty_band(n_bins: int, reach: int) -> Floats:
+    """Wide enough for the windows around the pixels of the first `reach` diagonals."""
+    return np.zeros((n_bins, -(-(reach + 2 * RADIUS) // BLOCK) * BLOCK), np.float32)
+
+
+def add_counts(band: Floats, counts: sparse.csr_array, factor: int) -> None:
+    """Adds an upper triangle of raw counts, whose bins are `factor` times as fine as the band's."""
+    from hicdelta.loops.pixel_loops import add_to_band
+
+    counts = counts if counts.has_sorted_indices else counts.sorted_indices()
+    add_to_band(
+        *(np.require(each, np.int32, ["C", "W"]) for each in (counts.indptr, counts.indices, counts.data)),
+        factor,
+        band,
+    )
+
+
+def near_map(band: Floats) -> NearMap:
+    from hicdelta.loops.pixel_loops import masked_sums
+
+    n_bins, width = band.shape
+    valid = is_covered(masked_sums(band, np.ones(n_bins, np.float32))[:2, :n_bins].sum(axis=0))
+    sums = masked_sums(band, valid.astype(np.float32))
+    down, up = sums[:2, :n_bins]
+    background = fit_background(down + up, sums[2, :width])
+    later, earlier = background.one_sided_sums()
+    return NearMap(band, background, (down + 1) / (later + 1), (up + 1) / (earlier + 1))
+
+
+def candidates(near: NearMap, reach: int) -> Ints:
+    """The row and column of each peak that stands above the level around it."""
+    from hicdelta.loops.pixel_loops import heights
+
+    bias, decay = near.background.bias.astype(np.float32), near.background.decay.astype(np.float32)
+    found = [np.zeros((0, 2), int)]
+    for first in np.unique(np.flatnonzero(bias) // ROWS_AT_ONCE) * ROWS_AT_ONCE - BLOCK:
+        row, distance = _peaks(
+            heights(near.band, bias, decay, first, ROWS_AT_ONCE + 2 * BLOCK, LEAST_ENRICHMENT), reach
+        )
+        found.append(np.column_stack([row, row + distance]) + first)
+    return np.vstack(found)
+
+
+def _peaks(heights: Floats, reach: int) -> tuple[Ints, Ints]:
+    """The row and diagonal of each high pixel that is the highest within its dot. Margins are left out."""
+    width, flat = heights.shape[1], heights.ravel()
+    places = np.flatnonzero(flat[BLOCK * width : -BLOCK * width] >= LEAST_HEIGHT) + BLOCK * width
+    places = places[(places % width >= NEAREST) & (places % width < reach)]
+    steps = (DOWN * (width - 1) + ACROSS)[AWAY <= DOT_RADIUS]
+    return np.divmod(places[flat[places[:, None] + steps].argmax(axis=1) == len(steps) // 2], width)
