@@ -9,6 +9,7 @@ include { PLAN } from './subworkflows/plan'
 include { INPUTS } from './subworkflows/inputs'
 include { REPLICATES } from './subworkflows/replicates'
 include { DOMAINS } from './subworkflows/domains'
+include { LOOPS } from './subworkflows/loops'
 include { CHANGES } from './subworkflows/changes'
 include { DIFFERENTIAL } from './subworkflows/differential'
 include { ASSOCIATIONS } from './subworkflows/associations'
@@ -22,6 +23,11 @@ include { SUMMARY } from './subworkflows/summary'
 // The plan has no bin size for TADs where the maps are too coarse for them.
 def fineEnough(items) {
     return items.filter { item -> item[0].resolutions.tads != null }
+}
+
+// Nor has it one for loops where they are skipped, or the maps cannot show them.
+def withLoops(items) {
+    return items.filter { item -> item[0].resolutions.loops != null }
 }
 
 // DiffDomain has no scores of single libraries, and normalised maps have no counts to score.
@@ -65,13 +71,17 @@ workflow HICDELTA {
         scored: isScored(item, settings)
         from_maps: true
     }
-    analyses << CHANGES(samples, inputs.groups, contrasts.scored, inputs.conditions.filter { item -> isScored(item, settings) }, annotations, run)
+    unscored = withLoops(inputs.samples).filter { item -> !isScored(item, settings) || item[1].size() < 2 }
     analyses << DIFFERENTIAL(fineEnough(contrasts.from_maps), files.tads, planned.chromsizes, run)
+    counted = withLoops(contrasts.from_maps).filter { item -> item[0].holds_counts }.map { item -> item.take(3) }
+    analyses << LOOPS(withLoops(inputs.groups), unscored, counted.join(DIFFERENTIAL.out.tables), files + lists, run)
+    found = annotations + [loops: LOOPS.out.loops.ifEmpty([]).first()]
+    analyses << CHANGES(samples, inputs.groups, contrasts.scored, inputs.conditions.filter { item -> isScored(item, settings) }, found, run)
     analyses << CONDITIONS(fineEnough(inputs.conditions).filter { item -> !isScored(item, settings) }, files.tads, run)
     tested = CHANGES.out.tables.mix(DIFFERENTIAL.out.tables)
     changes = tested.join(inputs.contrasts).map { meta, table, _references, _targets, reference, target -> [meta, table, reference, target] }
     analyses << ASSOCIATIONS(contrasts.from_maps.map { contrast -> contrast.take(3) }, changes, annotations, run)
-    features = DOMAINS.out.results.mix(CHANGES.out.results, DIFFERENTIAL.out.results, ASSOCIATIONS.out.results)
+    features = DOMAINS.out.results.mix(LOOPS.out.results, CHANGES.out.results, DIFFERENTIAL.out.results, ASSOCIATIONS.out.results)
     analyses << MEANING(features, plans, planned.chromsizes, files + lists, run)
     if (!settings.skip_structure) {
         analyses << STRUCTURE(inputs.replicates, inputs.groups, changes, run)

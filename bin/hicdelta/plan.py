@@ -46,6 +46,7 @@ class Resolutions(BaseModel):
     tads: int | None  # None where the maps are too coarse and no TADs were given
     compartments: int
     structure: int
+    loops: int | None = None  # the finest; None where loops are skipped, or the maps cannot show them
 
 
 class Plan(BaseModel):

@@ -13,6 +13,7 @@ process GATHER {
     output:
     tuple val(meta), path('scores/*.tsv'), emit: scores
     tuple val(meta), path('replicates/*.tsv'), emit: libraries
+    tuple val(meta), path('loops/*.tsv'), emit: pileups, optional: true
     path '{versions.yml,settings.jsonl}', emit: versions
 
     when:

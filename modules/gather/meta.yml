@@ -17,5 +17,8 @@ output:
   libraries:
     - - meta: {type: map, description: As given}
       - "replicates/*.tsv": {type: file, description: "Each library's copy number and background"}
+  pileups:
+    - - meta: {type: map, description: As given}
+      - "loops/*.tsv": {type: file, description: "The pile-up of the loops, if any were scored"}
   versions:
     - versions.yml: {type: file, description: The version of the tool}

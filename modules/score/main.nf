@@ -11,6 +11,7 @@ process SCORE {
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(tads, stageAs: 'tads/*'), path(boundaries, stageAs: 'boundaries/*'), val(shard)
     path fasta, stageAs: 'fasta/*'
     path genes, stageAs: 'genes/*'
+    path loops, stageAs: 'loops/*'
     val step
 
     output:
@@ -22,9 +23,9 @@ process SCORE {
 
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
-    def features = "${repeated('--tads', tads)} ${repeated('--boundaries', boundaries)}"
+    def features = "${repeated('--tads', tads)} ${repeated('--boundaries', boundaries)} ${repeated('--loops', loops)}"
     def orientation = "${orientingOption(fasta)} ${repeated('--genes', genes)}"
-    def sizes = "${repeated('--resolution', meta.resolutions?.tads)} ${repeated('--compartment-resolution', meta.resolutions?.compartments)}"
+    def sizes = "${repeated('--resolution', meta.resolutions?.tads)} ${repeated('--compartment-resolution', meta.resolutions?.compartments)} ${repeated('--loop-resolution', meta.resolutions?.loops)}"
     """
     hicdelta-score ${maps} ${features} ${orientation} ${sizes} --threads ${task.cpus} ${args} \\
         --shard ${shard}/${meta.shards ?: 1} -o scores${shard}.zip

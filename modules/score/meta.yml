@@ -6,13 +6,14 @@ tools:
       description: "See `hicdelta score --help`"
       licence: [MIT]
 input:
-  - - meta: {type: map, description: "Keys: `id`, and optionally the bin sizes `resolutions.tads` and `resolutions.compartments`, and `shards`, the number of groups. `contacts`, if given, sizes the request for resources"}
+  - - meta: {type: map, description: "Keys: `id`, and optionally the bin sizes `resolutions.tads`, `resolutions.loops` and `resolutions.compartments`, and `shards`, the number of groups. `contacts`, if given, sizes the request for resources"}
     - maps: {type: file, description: "One map a sample"}
     - tads: {type: file, description: "The TADs to score, or []"}
     - boundaries: {type: file, description: "The boundaries to score, or []"}
     - shard: {type: string, description: "Which group of chromosomes, from 1"}
   - fasta: {type: file, description: "The genome, or a .bedGraph that is high in compartment A, or []"}
   - genes: {type: file, description: "Genes, which do so in its place, or []"}
+  - loops: {type: file, description: "The loops to score and pile up, or []"}
   - step: {type: map, description: "`args`, the tool's options, and `code`, a digest of the tools. Or any text that changes with them, so that -resume notices"}
 output:
   scores:

@@ -19,7 +19,7 @@ workflow CHANGES {
     groups      // [meta, the merged map of each condition]
     contrasts   // [meta, reference maps, target maps, merged reference, merged target]
     conditions  // [meta, the map of each sample, the condition of each, ...] for a test across all, or nothing
-    annotations // map: tads, fasta and genes, each a path or []; and for a formula, the sheet
+    annotations // map: tads, loops, fasta and genes, each a path or []; and for a formula, the sheet
     run
 
     main:
@@ -29,7 +29,7 @@ workflow CHANGES {
     shards = samples.combine(found.ifEmpty([[], []])).flatMap { meta, maps, _labels, tads, boundaries ->
         (1..(meta.shards ?: 1)).collect { shard -> [meta, maps, tads, boundaries, shard] }
     }
-    SCORE(shards, annotations.fasta, annotations.genes, step(run, 'score'))
+    SCORE(shards, annotations.fasta, annotations.genes, annotations.get('loops', []), step(run, 'score'))
     scores = SCORE.out.scores.groupTuple().map { _meta, parts -> [parts.toSorted { part -> part.name }] }
     GATHER(samples.combine(scores).map { meta, _maps, labels, parts -> [meta, parts, labels] }, step(run, 'gather'))
 
@@ -52,6 +52,7 @@ workflow CHANGES {
     results = by_contrast.map { meta, paths -> ["differential/${meta.id}", paths] }.mix(
         GATHER.out.scores.map { _meta, paths -> ['scores', paths] },
         GATHER.out.libraries.map { _meta, paths -> ['replicates', paths] },
+        GATHER.out.pileups.map { _meta, paths -> ['loops', paths] },
     )
     versions = CONSENSUS.out.versions.mix(SCORE.out.versions, GATHER.out.versions, COMPARE.out.versions, SUBTYPES.out.versions, DISTANCES.out.versions)
 

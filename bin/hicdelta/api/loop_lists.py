@@ -55,7 +55,7 @@ def _require_genome(loops: pd.DataFrame, chromsizes: Chromsizes, source: str) ->
         )
 
 
-def as_motifs(source: TableSource) -> pd.DataFrame:
+def as_motifs(source: TableSource, chromsizes: Chromsizes | None = None) -> pd.DataFrame:
     """Columns chrom, start, end and strand."""
     if isinstance(source, pd.DataFrame):
         sites = as_intervals(source).assign(strand=source.reindex(columns=["strand"]).to_numpy()[:, 0])
@@ -67,7 +67,8 @@ def as_motifs(source: TableSource) -> pd.DataFrame:
             f"{described(source)} has no strands, so its sites have no orientation",
             "Give CTCF motifs with a column of + and -, or give this file with --peaks",
         )
-    return sites.loc[is_oriented, [*PLACE, "strand"]]
+    sites = sites[is_oriented].reset_index(drop=True)
+    return as_intervals(sites, chromsizes)[PLACE].assign(strand=sites["strand"])
 
 
 def named(loops: pd.DataFrame) -> pd.DataFrame:

@@ -10,6 +10,8 @@ import pandas as pd
 from hicdelta.api.annotations import check_expression, orienting_signal
 from hicdelta.api.inputs import Inputs
 from hicdelta.api.intervals import PLACE
+from hicdelta.api.loop_lists import as_loops, as_motifs
+from hicdelta.api.loop_planning import planned_size
 from hicdelta.api.orientation import Orientation, orienting_track
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
@@ -23,6 +25,7 @@ from hicdelta.io.sheet import entries, read_contrasts, read_sheet
 from hicdelta.io.sheet_maps import Locator, open_sheet_maps
 from hicdelta.io.signal import read_signal
 from hicdelta.io.text import column_key
+from hicdelta.loops import ANCHORS
 from hicdelta.plan import FORMAT, Plan, Resolutions
 from hicdelta.planning.design import (
     NO_BLOCK,
@@ -44,7 +47,7 @@ UNEQUAL_DEPTH = 5
 class Annotations:
     """A run's files other than maps."""
 
-    intervals: Mapping[str, Path]  # tads, genes and svs
+    intervals: Mapping[str, Path]  # tads, loops, ctcf, genes and svs
     fasta: Path | None
     peaks: Mapping[str, Path]  # these three by name
     signal: Mapping[str, Path]
@@ -60,6 +63,7 @@ def make_plan(
     resolution: int | None,
     chromosomes: str | None,
     staged: Path | None,
+    skip_loops: bool,
 ) -> tuple[Plan, pd.DataFrame, pd.DataFrame | None]:
     """The plan, a table of the samples, and the binned signal that tells A from B, if one does."""
     problems = Problems()
@@ -96,6 +100,8 @@ def make_plan(
             inputs = Inputs(list(maps.values()), genome or next(iter(maps.values())).chromsizes, list(kept))
             resolutions = _resolutions(inputs, resolution, "tads" in given.intervals, notes)
             compartment_bin = resolutions.compartments
+            if not skip_loops:
+                resolutions.loops = planned_size(inputs, "loops" in given.intervals, notes)
     for kind, file in [*given.intervals.items(), *(("peaks", file) for file in given.peaks.values())]:
         with problems.noting(f"--{kind}"):
             notes += _check_intervals(kind, file, genome, kept)
@@ -237,7 +243,10 @@ def _resolutions(inputs: Inputs, asked: int | None, has_tads: bool, notes: list[
 
 
 def _check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes) -> list[str]:
-    table = read_tads(path, genome) if kind == "tads" else read_intervals(path, genome)
+    if kind == "loops":
+        table = as_loops(path, genome)[ANCHORS[:3]].set_axis(PLACE, axis=1)
+    else:
+        table = {"tads": read_tads, "ctcf": as_motifs}.get(kind, read_intervals)(path, genome)
     if table.empty:
         return [f"The file given with --{kind} lists nothing."]
     lengths = table["chrom"].map(genome)
@@ -247,7 +256,7 @@ def _check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes
             f"and they have {listed(genome)}",
             "Give a file for the maps' genome, or a table of the chromosomes' other names with --aliases",
         )
-    if kept and kind in ("tads", "genes") and not table["chrom"].isin(list(kept)).any():
+    if kept and kind in ("tads", "loops", "genes") and not table["chrom"].isin(list(kept)).any():
         raise InputError(
             f"{path} has nothing on {listed(kept)}, only on {listed(table['chrom'].unique())}",
             "Choose other --chromosomes, or leave the file out",

@@ -23,6 +23,8 @@ def check(
     outdir: Outdir,
     contrasts: Annotated[Path | None, typer.Option(help="id, variable, reference, target.")] = None,
     tads: Annotated[Path | None, typer.Option(help="TADs to test.")] = None,
+    loops: Annotated[Path | None, typer.Option(help="Loops to test.")] = None,
+    ctcf: Annotated[Path | None, typer.Option(help="CTCF sites with their strand.")] = None,
     fasta: Annotated[Path | None, typer.Option(help="The genome's sequence.")] = None,
     genes: Annotated[Path | None, typer.Option(help="Genes, as BED or GTF.")] = None,
     peaks: Annotated[list[str] | None, named_files("Peaks, as BED or narrowPeak.")] = None,
@@ -41,6 +43,7 @@ def check(
     resolution: Annotated[
         int | None, length_option("Bin size for TADs. By default it follows the depth.")
     ] = None,
+    skip_loops: Annotated[bool, typer.Option("--skip-loops", help="Plan no bin size for loops.")] = False,
     chromosomes: Chromosomes = None,
     staged: Annotated[
         Path | None, typer.Option(help="For workflows: a folder with row R's files as R.map and R.bins.")
@@ -54,6 +57,8 @@ def check(
         samples,
         contrasts=contrasts,
         tads=tads,
+        loops=loops,
+        ctcf=ctcf,
         fasta=fasta,
         genes=genes,
         peaks=peaks,
@@ -63,6 +68,7 @@ def check(
         svs=svs,
         block=block,
         resolution=resolution,
+        skip_loops=skip_loops,
         chromosomes=chromosomes,
         staged=staged,
     )

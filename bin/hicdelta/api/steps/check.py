@@ -44,6 +44,8 @@ def check(
     *,
     contrasts: File | None = None,
     tads: File | None = None,
+    loops: File | None = None,
+    ctcf: File | None = None,
     fasta: File | None = None,
     genes: File | None = None,
     peaks: Named = None,
@@ -52,6 +54,7 @@ def check(
     svs: File | None = None,
     block: str | None = None,
     design: str | None = None,
+    skip_loops: bool = False,
     resolution: Length | None = None,
     chromosomes: Chromosomes = None,
     staged: File | None = None,
@@ -65,10 +68,11 @@ def check(
         expression: Results of DESeq2, edgeR or limma, named by their contrasts if there are several.
         design: A formula over the sheet's columns, as in docs/designs.md.
         block: The sheet's column to block on, or "none". By default batch, where that is possible.
+        skip_loops: Plan no bin size for loops.
         resolution: The bin size for TADs. By default it follows the depth.
         staged: For workflows: a folder with row R's files as R.map and R.bins.
     """
-    intervals = {"tads": tads, "genes": genes, "svs": svs}
+    intervals = {"tads": tads, "genes": genes, "svs": svs, "loops": loops, "ctcf": ctcf}
     given = Annotations(
         {kind: Path(file) for kind, file in intervals.items() if file},
         _path(fasta),
@@ -86,6 +90,7 @@ def check(
         base_pairs(resolution) or None,
         with_commas(chromosomes),
         _path(staged),
+        skip_loops,
     )
     return CheckedSheet(
         table,
