@@ -7,6 +7,8 @@ import cooler
 import pandas as pd
 
 from benchmarks.harness import CACHE, PEERS, measure, peer_python
+from benchmarks.loop_maps import SIZE
+from hicdelta import api
 from hicdelta.loops import ANCHORS
 
 CALLERS = ("cooltools", "mustache", "chromosight")
@@ -40,7 +42,10 @@ def pareidolia(paths, loops):
 
     def run(output):
         loops.to_csv(output.with_name("loops.bedpe"), sep="\t", index=False, header=False)
-        maps = [_balanced(path, output.with_name(f"{index}.cool")) for index, path in enumerate(paths)]
+        maps = [output.with_name(f"{index}.mcool") for index in range(len(paths))]
+        for path, prepared in zip(paths, maps, strict=True):
+            api.prepare(path, resolution=SIZE).write(prepared)  # cooler takes minutes to balance these
+        maps = [f"{prepared}::/resolutions/{SIZE}" for prepared in maps]
         script = [peer_python("chromosight"), PEERS / "pareidolia_loops.py"]
         measure([*script, output.with_name("loops.bedpe"), output, *maps])
 

@@ -97,7 +97,7 @@ def test_a_shallow_sample_sets_the_bin_size_here_and_in_a_tool_alone(check, fold
     plan = check(HEADER + "a,wt,0.cool\nb,ko,shallow.cool\n")
     alone = open_inputs([folder / "0.cool", folder / "shallow.cool"])
     sizes = [alone.tad_resolution(), alone.compartment_resolution(), alone.structure_resolution()]
-    assert list(plan["resolutions"].values()) == sizes == [50_000, 10_000, 10_000]
+    assert list(plan["resolutions"].values())[:3] == sizes == [50_000, 10_000, 10_000]
     assert "times as deep as b" in plan["notes"][-1]
 
 

@@ -160,3 +160,28 @@ def test_a_changed_loop_is_linked_to_the_smallest_changed_tad_and_to_boundaries_
     linked = with_links(loops, tads, boundaries).fillna("")
     assert linked["tad"].tolist() == ["chr1:210000-500000", "", ""]
     assert linked["boundary"].tolist() == ["chr1:300000-320000", "", ""]
+
+
+def test_the_steps_of_the_pipeline_go_on_without_any_loop(study, tmp_path):
+    api.score(study.maps, loops=study.loops[:0]).write(tmp_path / "scores.zip")
+    assert api.gather(tmp_path / "scores.zip").tables["loops"].empty
+    compared = api.compare(tmp_path / "scores.zip", condition=["a", "a", "b", "c"])
+    assert compared.tables["loops"].empty
+
+
+def test_the_plan_gives_loops_a_bin_size_or_a_reason(study, tmp_path):
+    rows = "".join(f"{path.stem},{path.stem[:2]},{path}\n" for path in study.maps)
+    (sheet := tmp_path / "samples.csv").write_text("sample,condition,matrix\n" + rows)
+    assert api.check(sheet).plan.resolutions.loops == 10_000
+    assert api.check(sheet, skip_loops=True).plan.resolutions.loops is None
+
+    rng = np.random.default_rng(0)
+    loop_maps.write_cool(tmp_path / "shallow.cool", loop_maps.scene(900, rng, []).draw(30, rng))
+    sheet.write_text("sample,condition,matrix\na,a,shallow.cool\n")
+    plan = api.check(sheet).plan
+    assert plan.resolutions.loops is None and any("too shallow" in note for note in plan.notes)
+    study.loops.to_csv(tmp_path / "loops.bedpe", sep="\t", index=False)
+    assert api.check(sheet, loops=tmp_path / "loops.bedpe").plan.resolutions.loops == 10_000
+    study.loops.replace("chr1", "chr9").to_csv(tmp_path / "loops.bedpe", sep="\t", index=False)
+    with pytest.raises(InputError, match="--loops"):
+        api.check(sheet, loops=tmp_path / "loops.bedpe")
