@@ -68,7 +68,13 @@ def test_single_sample(nextflow, simulated, tmp_path):
 
 def test_single_condition(nextflow, simulated, tmp_path):
     rows = [[name, "control", simulated / f"{name}.cool"] for name in ("control_1", "control_2")]
-    run = nextflow("--input", write_sheet(tmp_path / "samples.csv", rows), "--skip_structure").succeeded()
+    (tmp_path / "loops.bedpe").write_text("1\t2000000\t2025000\t1\t2500000\t2525000\n")
+    (tmp_path / "ctcf.bed").write_text("chr1\t2010000\t2010019\t+\nchr1\t2510000\t2510019\t-\n")
+    options = ["--loops", "loops.bedpe", "--ctcf", "ctcf.bed", "--skip_structure"]
+    run = nextflow("--input", write_sheet(tmp_path / "samples.csv", rows), *options).succeeded()
+    assert run.table("loops/anchors.tsv")["orientation"].tolist() == ["convergent"]
+    assert run.table("loops/strength.tsv")["features"].tolist() == [1, 1]
+    assert run.table("scores/loops.tsv")["control_1"].notna().tolist() == [True]
     assert run.table("replicates/scc.tsv")["scc"].item() > 0.5
     assert (run.results / "domains/control.tads.bed").stat().st_size
     assert not (run.results / "differential").exists()
