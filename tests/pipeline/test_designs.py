@@ -3,6 +3,7 @@
 import json
 import shutil
 import signal
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from hicdelta.errors import InputError
 from hicdelta.io.maps import open_map
 from hicdelta.io.run_record import require_finished
-from tests.pipeline.driver import OLDEST, interrupted, write_sheet
+from tests.pipeline.driver import OLDEST, differing, interrupted, write_sheet
 
 
 def test_real_replicated_set(nextflow, data, tmp_path):
@@ -66,7 +67,16 @@ def test_single_sample(nextflow, simulated, tmp_path):
     assert summed == sum(open_map(lane).contacts_within("chr2") for lane in lanes)
 
 
-def test_single_condition(nextflow, simulated, tmp_path):
+def test_single_condition_into_the_first_releases_results_for_three(nextflow, simulated, tmp_path):
+    def files(folder):
+        return {
+            str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+        }
+
+    shutil.unpack_archive(Path(__file__).parents[1] / "release/results.tar.xz", tmp_path, filter="data")
+    old = files(tmp_path / "results")
+    (tmp_path / "results/domains/mine.bed").write_text("mine")
+
     rows = [[name, "control", simulated / f"{name}.cool"] for name in ("control_1", "control_2")]
     (tmp_path / "loops.bedpe").write_text("1\t2000000\t2025000\t1\t2500000\t2525000\n")
     (tmp_path / "ctcf.bed").write_text("chr1\t2010000\t2010019\t+\nchr1\t2510000\t2510019\t-\n")
@@ -78,7 +88,10 @@ def test_single_condition(nextflow, simulated, tmp_path):
     assert run.table("replicates/scc.tsv")["scc"].item() > 0.5
     assert (run.results / "domains/control.tads.bed").stat().st_size
     assert not (run.results / "differential").exists()
-    assert (run.results / "report.html").exists()
+    require_finished(run.results)
+    assert (run.results / "domains/mine.bed").read_text() == "mine"
+    (aside,) = run.results.glob("outdated/*")
+    assert differing(old, files(aside)) == ["pipeline_info/files.txt"]
 
 
 def test_resume_reruns_only_what_a_change_touches(nextflow, pipeline, simulated, tool, tmp_path):

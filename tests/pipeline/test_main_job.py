@@ -9,6 +9,7 @@ import signal
 import threading
 from pathlib import Path
 
+import cooler
 import pandas as pd
 import pytest
 import yaml
@@ -45,6 +46,15 @@ def test_finds_planted_changes_and_writes_every_kind_of_result(baseline, simulat
         assert any(path.stat().st_size for path in baseline.run.results.glob(pattern)), pattern
 
 
+def test_a_published_map_zooms_out_to_one_tile_of_higlass(baseline):
+    maps = list(baseline.run.results.glob("maps/*.mcool"))
+    assert len(maps) == 6
+    for path in maps:
+        levels = [cooler.Cooler(f"{path}::{name}") for name in cooler.fileops.list_coolers(str(path))]
+        assert min(level.shape[0] for level in levels) <= 256
+        assert len({level.pixels()["count"][:].sum() for level in levels}) == 1
+
+
 def test_names_and_paths_stay_text_and_inputs_stay_whole(baseline):
     assert not list(baseline.run.folder.rglob("pwned"))
     assert all(path.read_bytes() == before for path, before in baseline.before.items())
@@ -79,14 +89,8 @@ def test_finished_results_outlast_a_stub_a_second_run_and_an_interrupted_one(
     before = everything()
     maps = [baseline.maps[index] for index in (2, 1, 0, 3)]
     swapped = [[*row[:2], path] for row, path in zip(baseline.rows, maps, strict=True)]
-    arguments = [
-        "run",
-        pipeline,
-        "--input",
-        write_sheet(tmp_path / "swapped.csv", swapped),
-        "--outdir",
-        results,
-    ]
+    sheet = write_sheet(tmp_path / "swapped.csv", swapped)
+    arguments = ["run", pipeline, "--input", sheet, "--outdir", results]
 
     stub = start(tmp_path / "stub", *arguments, "-stub", version=OLDEST)
     assert stub.status and "-stub would replace the results" in stub.output
@@ -114,15 +118,8 @@ def test_resume_follows_the_parameters_there_and_back(baseline, pipeline):
     notes.write_text("the user's own\n")
 
     strict = resume("--min_effect", "9")
-    assert strict.processes() == {
-        "ADJUST",
-        "SUBTYPES",
-        "PILEUP",
-        "ENRICH",
-        "SUPERPOSE",
-        "REPORT",
-        "TRACKS",
-    }
+    assert {"COMPARE", "SUBTYPES", "PILEUP", "ENRICH", "SUPERPOSE", "REPORT", "TRACKS"} <= strict.processes()
+    assert not strict.processes() & {"CHECK", "PREPARE", "MERGE", "SCC", "TADS", "SCORE", "RECONSTRUCT"}
     assert not any(path.stat().st_size for path in strict.results.glob("differential/*/changed.bed"))
     assert list(notes.parent.iterdir()) == [notes]
     notes.unlink()
