@@ -163,4 +163,7 @@ def test_nf_cores_validator_accepts_the_schema(pipeline, tmp_path):
         pipeline,
     ]
     run = launch(command, tmp_path, os.environ | variables | {"COLUMNS": "200"}).succeeded()
-    assert f"Pipeline schema looks valid (found {len(RULES)} params)" in run.output, run.output
+    assert "Default parameters match schema validation" in run.output, run.output
+    # nf-core would have each parameter stated again in nextflow.config. That must be its only remark.
+    remarks = re.findall(r"^[ -]+(\w+): (.*?) *$", run.output, re.MULTILINE)
+    assert {remark for _, remark in remarks} == {"Not in pipeline parameters. Check `nextflow.config`."}
