@@ -63,7 +63,8 @@ def of_run(run: Run, contrast: str | None, all_conditions: bool, view: View) -> 
     comparison = offered.get(contrast or next(iter(offered), ""))
     pair = [each for each in (comparison.reference, comparison.target) if each] if comparison else []
     every = list(run.groups)
-    groups = every if all_conditions or not pair else pair
+    conditions = [group.id for group in run.conditions]
+    groups = list(dict.fromkeys(conditions + pair)) if all_conditions or not pair else pair
     # All groups are read, since their biases are relative to one another, as on the page.
     inputs = open_inputs([run.files.path / "maps" / f"{group}.mcool" for group in every])
     drawn = {every.index(group): (run.group_names[group], run.colour(group)) for group in groups}

@@ -135,6 +135,11 @@ def tests(run: Run, contrast: Contrast, tables: Mapping[str, pd.DataFrame]) -> l
         ]
     else:
         sentences += [f"{FIRST_TESTS[kind]}{block}." for kind in modelled]
+    if modelled and contrast.term:
+        title = run.title(contrast)
+        sentences.append(
+            f"For {title}, the design was {run.plan.formula}, and the tested term {contrast.term}."
+        )
     if tables and (rule := _rule(run)):
         sentences.append(f"A call needed a {rule}.")
     if "compartments" in tables:

@@ -47,9 +47,9 @@ class Run:
 
     @cached_property
     def conditions(self) -> list[Group]:
-        """The groups of the sheet's condition column."""
+        """The groups of the sheet's condition column, in the order of their course."""
         used = {sample.group for sample in self.plan.samples}
-        return [group for group in self.plan.groups if group.id in used]
+        return [self.groups[each] for each in self.plan.course or self.groups if each in used]
 
     @property
     def bin_size(self) -> int:
@@ -81,8 +81,10 @@ class Run:
 
     def title(self, contrast: Contrast) -> str:
         """With its id, if another contrast compares the same groups."""
+        if contrast.title:
+            return contrast.title
         pair = (contrast.target, contrast.reference)
-        twins = sum((each.target, each.reference) == pair for each in self.plan.contrasts)
+        twins = sum((each.target, each.reference) == pair for each in self.plan.contrasts if not each.title)
         title = " vs ".join(self.group_names[group] for group in pair)
         return f"{title} ({contrast.id})" if twins > 1 else title
 

@@ -59,12 +59,10 @@ function expressionFacts({ expression, chosen }) {
 }
 
 /** The chosen feature in words. */
-function facts({ chosen, comparison, kinds, allGroups }) {
+function facts({ chosen, comparison, kinds }) {
   if (!chosen) return "";
   const kind = kinds.find(({ id }) => id === chosen.kind);
   if (chosen.called === null) return chosen.note;
-  const [reference, target] = [comparison.reference, comparison.target].map((id) => allGroups.find((group) => group.id === id)?.name);
   const meaning = chosen.called && kind.meanings[chosen.change] ? ` (${kind.meanings[chosen.change]})` : "";
-  const setting = reference ? `In ${target} against ${reference}` : comparison.title;
-  return `${setting}: ${chosen.change}${meaning}. ${effectName({ kind, comparison })} ${decimal(chosen.effect)}, adjusted p ${probability(chosen.padj)}. ${chosen.note}`;
+  return `${comparison.title}: ${chosen.change}${meaning}. ${effectName({ kind, comparison })} ${decimal(chosen.effect)}, adjusted p ${probability(chosen.padj)}. ${chosen.note}`;
 }

@@ -54,7 +54,7 @@ widgets.explorer = async (root, data, key) => {
   function showControls(state) {
     if (query.value.trim() !== (state.q ?? "")) query.value = state.q ?? "";
     [changedOnly.checked, allMaps.checked, contrast.value] = [Boolean(state.changed), scene.showsAll, scene.comparison.id];
-    allMaps.parentElement.hidden = run.groups.length <= 2 || !scene.comparison.reference;
+    allMaps.parentElement.hidden = scene.allGroups.length <= 2 || !scene.comparison.reference;
     [matchBox.checked, matchBox.parentElement.hidden] = [!scene.unmatched, !scene.canMatch];
     for (const tab of root.querySelectorAll("[data-kind]")) {
       tab.hidden = !scene.offered.some(({ id }) => id === tab.dataset.kind);

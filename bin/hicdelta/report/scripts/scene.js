@@ -94,8 +94,10 @@ async function sceneOf(state, key, run) {
   const focus = place?.name ? place : (anchor ?? place ?? view);
 
   const pair = [comparison.reference, comparison.target].filter(Boolean);
-  const showsAll = !pair.length || (state.maps ? state.maps === "all" : run.groups.length <= USUAL_MAPS);
-  const groups = showsAll ? run.groups : pair.map((id) => run.groups.find((group) => group.id === id));
+  const every = [...new Set([...run.conditions, ...pair])]; // a contrast may compare groups that are no conditions
+  const showsAll = !pair.length || (state.maps ? state.maps === "all" : every.length <= USUAL_MAPS);
+  const withIds = (ids) => ids.map((id) => run.groups.find((group) => group.id === id));
+  const [groups, allGroups] = [showsAll ? every : pair, every].map(withIds);
   const asked = new Set([...places, chosen].map((each) => each?.name).filter(Boolean));
   const genesIn = (row) => {
     const parts = row.kind === "loops" ? anchorsOf(row) : [row];
@@ -105,6 +107,6 @@ async function sceneOf(state, key, run) {
   const expression = view ? (await featuresOf(key, comparison, "genes")).within(view).filter((gene) => asked.has(gene.name)) : [];
   const canMatch = run.matchesTads && pair.length > 0 && chosen?.kind === "tads";
   const { kinds, coding, signals } = run;
-  const shared = { kinds, coding, signals, allGroups: run.groups, hasGenes: !run.withoutGenes };
+  const shared = { kinds, coding, signals, allGroups, hasGenes: !run.withoutGenes };
   return { ...shared, ...list, ...contents, comparison, offered, kind, chosen, view, focus, groups, showsAll, asked, genesIn, expression, canMatch, unmatched: canMatch && Boolean(state.unmatched) };
 }

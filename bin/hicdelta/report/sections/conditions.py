@@ -5,6 +5,7 @@ from hicdelta.report.content import Answer, Chart, Panel, Section
 from hicdelta.report.features import is_called
 from hicdelta.report.findings import QUESTIONS
 from hicdelta.report.run import ALL_CONDITIONS, Run
+from hicdelta.report.wording import listed
 
 
 def build(run: Run) -> list[Section]:
@@ -32,6 +33,9 @@ def build(run: Run) -> list[Section]:
     lede = " ".join(answer.detail for answer in answers)
     section = Section("all-conditions", "All conditions", lede, [panel for panel in panels if panel], answers)
     section.methods = ["One further test compared all conditions at once."]
+    if any(courses.summary(run, kind) for kind in kinds):
+        order = listed((group.name for group in run.conditions), len(run.conditions))
+        section.methods.append(f"Changed features were grouped by their course over {order}.")
     return [section]
 
 

@@ -32,7 +32,10 @@ def _section(run: Run, contrast: Contrast, comparison: Comparison) -> Section:
         f"{run.group_names[group]} ({counted(len(run.groups[group].samples), 'sample')})"
         for group in (contrast.target, contrast.reference)
     )
-    lede = " ".join([f"Effects are {target} over {reference}.", *(answer.detail for answer in answers)])
+    effects = f"Effects are {target} over {reference}."
+    if contrast.title:
+        effects = f"Effects are fitted over all samples. Maps and pile-ups show {target} over {reference}."
+    lede = " ".join([effects, *(answer.detail for answer in answers)])
     section = Section(f"contrast-{contrast.id}", title, lede, answers=answers)
     section.verdicts = [verdicts.verdict(run, contrast, tables)]
     section.warnings = trust.confounding(run, contrast)
@@ -66,7 +69,9 @@ def _statistics(run: Run, comparison: Comparison, tables: dict[str, pd.DataFrame
 def _heat_maps(
     run: Run, contrast: Contrast, comparison: Comparison, tables: dict[str, pd.DataFrame]
 ) -> list[Panel | None]:
-    groups = [run.groups[contrast.reference], run.groups[contrast.target]]
+    groups = (
+        run.conditions if contrast.title else [run.groups[contrast.reference], run.groups[contrast.target]]
+    )
     return [
         contrast_charts.heat_map(run, tables[kind.id], kind, comparison, groups)
         for kind in features.kinds(run)

@@ -71,6 +71,7 @@ def _data(run: Run, lists: Lists, made: Tiles) -> dict[str, object]:
             }
             for each in run.plan.groups
         ],
+        "conditions": [each.id for each in run.conditions],
         "samples": list(run.sample_names),
         "comparisons": [
             asdict(each) | {"totals": {kind: len(rows) for kind, rows in own.items()}}
