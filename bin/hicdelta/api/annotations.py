@@ -2,19 +2,33 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from hicdelta.api.intervals import TableSource, as_intervals, described
-from hicdelta.api.orientation import Orientation
+from hicdelta.api.intervals import PLACE, TableSource, as_intervals, described
+from hicdelta.api.orientation import Orientation, orienting_track
 from hicdelta.association.expression import matched_expression
 from hicdelta.association.genes import distinct_genes
 from hicdelta.contacts.genome import Chromsizes, canonical
 from hicdelta.errors import InputError
 from hicdelta.io.expression import expression_of_frame, read_expression
 from hicdelta.io.genes import read_genes
+from hicdelta.io.signal import read_signal
+from hicdelta.planning.problems import Problems
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """A run's files other than maps."""
+
+    intervals: Mapping[str, Path]  # tads, loops, ctcf, genes and svs
+    fasta: Path | None
+    peaks: Mapping[str, Path]  # these three by name
+    signal: Mapping[str, Path]
+    expression: Mapping[str, Path]
 
 
 def as_genes(source: TableSource) -> pd.DataFrame:
@@ -39,6 +53,7 @@ def expression_of(genes: pd.DataFrame, source: TableSource) -> pd.DataFrame:
 
 
 def require_genes(genes: TableSource | None) -> TableSource:
+    """Refuses expression without the genes that place it."""
     if genes is None:
         raise InputError("The table of expression does not say where its genes lie", "Give --genes as well")
     return genes
@@ -88,7 +103,28 @@ def _contrast_named(name: str, contrasts: Sequence[str], tables: int) -> str:
     )
 
 
-def orienting_signal(signals: Mapping[str, pd.DataFrame], other: Orientation) -> tuple[str | None, list[str]]:
+def check_tracks(
+    given: Annotations, kept: Chromsizes, size: int, notes: list[str], problems: Problems
+) -> pd.DataFrame | None:
+    """Reads the genome and the signals, and returns the signal that tells A from B."""
+    other, signals = Orientation(), {}
+    if given.fasta or given.signal:
+        with problems.noting("--fasta"):
+            genes = None if problems.messages else given.intervals.get("genes")
+            other = orienting_track(None, given.fasta, genes, kept, size)
+    for name, file in given.signal.items() if kept else ():
+        with problems.noting("--signal"):
+            signals[name] = read_signal(file, kept, size)
+    if reserved := {*given.signal, *given.peaks} & {*PLACE}:
+        problems.add("", f"A track cannot be named {reserved.pop()}", "Name it, as in CTCF=ctcf.bw")
+    chosen, found = _orienting_signal(signals, other)
+    notes += found if chosen else [*found, *other.notes]
+    return signals[chosen].dropna() if chosen else None
+
+
+def _orienting_signal(
+    signals: Mapping[str, pd.DataFrame], other: Orientation
+) -> tuple[str | None, list[str]]:
     """The first of the binned signals that does not run against the `other` track, and notes.
 
     A mark of silent chromatin would otherwise swap A and B.

@@ -19,6 +19,7 @@ from hicdelta.io.sheet import SHEET_ALIASES, as_it_looks
 from hicdelta.io.tables import read_user_table
 from hicdelta.io.text import column_key
 
+GIVEN = "given_condition"  # kept apart, as the formula may read the sheet's own as numbers
 ChosenLevels = Iterable[str] | Mapping[str, Iterable[object]] | None
 
 
@@ -54,15 +55,17 @@ def by_formula(
     scored: Sequence[str],
     sheet: TableSource,
     text: str,
-    term: str,
+    term: str | None,
     chosen: ChosenLevels,
     conditions: list[str],
 ) -> Hypothesis:
-    """A term of a formula, over every scored sample. `conditions`, if given, replace the sheet's."""
+    """A term of a formula, over every scored sample. With no term, the `conditions` or the sheet's."""
     samples = _rows_of(scored, sheet)
     if conditions:
         with_conditions([], [], list(scored), conditions)
-        samples["condition"] = conditions
+        samples[GIVEN] = conditions
+        samples["condition"] = samples.get("condition", conditions)
+    term = term or (GIVEN if conditions else "condition")
     formula = read_formula(text, samples)
     picked = _by_column(chosen, samples)
     levels = term_levels(formula, term, picked)

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.api.annotations import check_expression, orienting_signal
+from hicdelta.api.annotations import Annotations, check_expression, check_tracks
 from hicdelta.api.inputs import Inputs
 from hicdelta.api.intervals import PLACE
 from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.loop_planning import planned_size
-from hicdelta.api.orientation import Orientation, orienting_track
 from hicdelta.contacts.genome import Chromsizes, select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
 from hicdelta.differential.formula import read_formula
@@ -23,7 +21,6 @@ from hicdelta.io.maps import ContactMap, summed
 from hicdelta.io.maps.shared import choose_chromosomes, listed
 from hicdelta.io.sheet import entries, read_contrasts, read_sheet
 from hicdelta.io.sheet_maps import Locator, open_sheet_maps
-from hicdelta.io.signal import read_signal
 from hicdelta.io.text import column_key
 from hicdelta.loops import ANCHORS
 from hicdelta.plan import FORMAT, Plan, Resolutions
@@ -41,17 +38,6 @@ from hicdelta.planning.problems import Problems
 from hicdelta.planning.terms import design_by_formula
 
 UNEQUAL_DEPTH = 5
-
-
-@dataclass(frozen=True)
-class Annotations:
-    """A run's files other than maps."""
-
-    intervals: Mapping[str, Path]  # tads, loops, ctcf, genes and svs
-    fasta: Path | None
-    peaks: Mapping[str, Path]  # these three by name
-    signal: Mapping[str, Path]
-    expression: Mapping[str, Path]
 
 
 def make_plan(
@@ -105,7 +91,7 @@ def make_plan(
     for kind, file in [*given.intervals.items(), *(("peaks", file) for file in given.peaks.values())]:
         with problems.noting(f"--{kind}"):
             notes += _check_intervals(kind, file, genome, kept)
-    orientation = _check_tracks(given, kept, compartment_bin, notes, problems)
+    orientation = check_tracks(given, kept, compartment_bin, notes, problems)
     expression: dict[str, int] = {}
     if given.expression and not problems.messages:
         with problems.noting("--expression"):
@@ -151,25 +137,6 @@ def _design(
         if not problems.messages:
             return design_by_formula(formula, asked, problems)
     return make_design(samples, [], NO_BLOCK, problems)
-
-
-def _check_tracks(
-    given: Annotations, kept: Chromsizes, size: int, notes: list[str], problems: Problems
-) -> pd.DataFrame | None:
-    """Reads the genome and the signals, and returns the signal that tells A from B."""
-    other, signals = Orientation(), {}
-    if given.fasta or given.signal:
-        with problems.noting("--fasta"):
-            genes = None if problems.messages else given.intervals.get("genes")
-            other = orienting_track(None, given.fasta, genes, kept, size)
-    for name, file in given.signal.items() if kept else ():
-        with problems.noting("--signal"):
-            signals[name] = read_signal(file, kept, size)
-    if reserved := {*given.signal, *given.peaks} & {*PLACE}:
-        problems.add("", f"A track cannot be named {reserved.pop()}", "Name it, as in CTCF=ctcf.bw")
-    chosen, found = orienting_signal(signals, other)
-    notes += found if chosen else [*found, *other.notes]
-    return signals[chosen].dropna() if chosen else None
 
 
 @contextmanager

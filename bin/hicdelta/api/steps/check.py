@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from hicdelta.api.annotations import Annotations
 from hicdelta.api.arguments import Chromosomes, File, Length, base_pairs, with_commas
 from hicdelta.api.named import Named, by_name
-from hicdelta.api.planning import Annotations, make_plan
+from hicdelta.api.planning import make_plan
 from hicdelta.api.step import TableResult, step
 from hicdelta.io.files import write_text
 from hicdelta.io.genome import write_chromsizes

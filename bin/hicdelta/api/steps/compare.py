@@ -102,7 +102,7 @@ def compare(
             "Name what to test with --term and --level",
         )
     else:
-        hypothesis = by_formula(scored.samples, samples, design, term or "condition", level, named[2])
+        hypothesis = by_formula(scored.samples, samples, design, term, level, named[2])
     kinds = {kind: each.libraries(hypothesis.libraries) for kind, each in scored.scores.items()}
     model, criteria = hypothesis.design, Criteria(adjust, fdr, min_effect)
     for_bins = replace(criteria, min_effect=MIN_SCORE_CHANGE)
