@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from hicdelta import __version__
+from hicdelta import __version__, api
 from hicdelta.errors import InputError
 from hicdelta.io.results import read_table
+from hicdelta.io.settings import append_settings
 from hicdelta.report.locus import tiles
 from hicdelta.report.sections import explorer
 from tests.report.pages import words
@@ -177,6 +178,28 @@ def test_methods_follow_the_runs_parameters(tool, copy):
     assert "Xia 2018. Sequence-based multiscale modeling" in text
     assert "fasta hg38.fa" in text
     assert not re.search("Benjamini|private|secret", text)
+
+
+def test_methods_quote_the_recorded_settings_over_the_parameters(copy):
+    (copy / "pipeline_info/params.json").write_text(json.dumps({"fdr": 0.05, "tad_method": "nested"}))
+    used = {
+        "scc": {"resolution": 200_000, "smoothing": 7, "max_distance": 3_000_000},
+        "tads": {"method": "chen", "resolution": 75_000, "window": 450_000},
+        "compare": {"adjust": "by", "fdr": 0.02, "compartment_min_effect": 0.8},
+    }
+    (copy / "pipeline_info/settings.jsonl").write_text("")
+    for step, settings in used.items():
+        append_settings(step, settings, copy / "pipeline_info/settings.jsonl")
+    api.report(copy).write(copy / "report.html")
+    text = words(copy)
+    for phrase in (
+        "200 kb bins, up to 3 Mb apart and with a smoothing of h = 7",
+        "75 kb bins by recursive Fiedler splitting",
+        "a window of 450 kb",
+        "at most 0.02 after genome-wide adjustment (Benjamini and Yekutieli)",
+        "at least 0.8 SD",
+    ):
+        assert phrase in text
 
 
 def test_methods_name_the_column_that_was_blocked_on(tool, copy):

@@ -45,6 +45,23 @@ def along_chromosome(bins: pd.DataFrame, chrom: str | None, column: str, label: 
     return figure
 
 
+def triangles(panel: Axes, tads: pd.DataFrame, chrom: str, start: int, end: int) -> None:
+    """Outlines the TADs of a region, each as high as it is long."""
+    shown = tads[(tads["chrom"] == chrom) & (tads["end"] > start) & (tads["start"] < end)]
+    for left, right in shown[["start", "end"]].to_numpy() / MB:
+        panel.plot([left, (left + right) / 2, right], [0, right - left, 0], color="C0", linewidth=1)
+    panel.set(xlim=(start / MB, end / MB), ylabel="TAD size (Mb)")
+
+
+def bars(counts: pd.Series, label: str) -> Figure:
+    """A labelled bar for each count, the first on top."""
+    figure, (panel,) = new_figure(size=(5, 1 + 0.3 * len(counts)))
+    panel.bar_label(panel.barh(list(counts.index), counts.to_numpy(int), color=category(0)), padding=2)
+    panel.invert_yaxis()
+    panel.set(xlabel=label)
+    return figure
+
+
 def chains(coordinates: pd.DataFrame, chrom: str | None = None) -> Figure:
     """Each condition's model of one chromosome or the first, in the plane of x and y."""
     chrom, shown = _on_chromosome(coordinates, chrom)

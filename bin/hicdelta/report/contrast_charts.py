@@ -8,7 +8,7 @@ import pandas as pd
 from hicdelta.plan import Group
 from hicdelta.report import charts, features, palette
 from hicdelta.report.content import Chart, Figure
-from hicdelta.report.features import SWITCHES, Comparison, Kind, is_called
+from hicdelta.report.features import SWITCHES, Kind, ShownContrast, is_called
 from hicdelta.report.run import PLACE, Run
 
 VOLCANO_GRID = 100  # points closer than one part in this many are drawn once
@@ -19,7 +19,7 @@ DIRECTIONS = {"Down": palette.DOWN, "Up": palette.UP, "No direction": palette.OT
 POINTS = {"Not called": palette.QUIET, **DIRECTIONS, "Lower": palette.B, "Higher": palette.A}
 
 
-def volcano(rows: pd.DataFrame, kind: Kind, comparison: Comparison) -> Chart | None:
+def volcano(rows: pd.DataFrame, kind: Kind, comparison: ShownContrast) -> Chart | None:
     rows = rows.dropna(subset=["shown", "pvalue"])
     if rows.empty:
         return None
@@ -60,7 +60,7 @@ def histogram(run: Run, rows: pd.DataFrame, kind: Kind) -> Chart:
 
 
 def heat_map(
-    run: Run, rows: pd.DataFrame, kind: Kind, comparison: Comparison, groups: Sequence[Group]
+    run: Run, rows: pd.DataFrame, kind: Kind, comparison: ShownContrast, groups: Sequence[Group]
 ) -> Chart | None:
     """The scores of the best supported calls, each about its own mean."""
     scores, called = run.scores(kind.id), rows[is_called(rows)]

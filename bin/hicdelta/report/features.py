@@ -83,7 +83,7 @@ OPTIONAL = [
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ShownContrast:
     """A contrast or, with no reference and target, the test across all conditions."""
 
     id: str
@@ -92,10 +92,12 @@ class Comparison:
     target: str | None = None
 
 
-def comparisons(run: Run) -> list[Comparison]:
-    found = [Comparison(each.id, run.title(each), each.reference, each.target) for each in run.plan.contrasts]
+def comparisons(run: Run) -> list[ShownContrast]:
+    found = [
+        ShownContrast(each.id, run.title(each), each.reference, each.target) for each in run.plan.contrasts
+    ]
     if any(run.table(f"differential/{ALL_CONDITIONS}/{kind.id}") is not None for kind in KINDS):
-        found.append(Comparison(ALL_CONDITIONS, "Among all conditions"))
+        found.append(ShownContrast(ALL_CONDITIONS, "Among all conditions"))
     return found
 
 
@@ -108,7 +110,7 @@ def kinds(run: Run) -> list[Kind]:
     return [replace(tads, effect="Effect", column="effect") if run.is_first_format else tads, *KINDS[1:]]
 
 
-def tested(run: Run, comparison: Comparison) -> dict[str, pd.DataFrame]:
+def tested(run: Run, comparison: ShownContrast) -> dict[str, pd.DataFrame]:
     """By kind, the comparison's tables that have rows, as `described` gives them."""
     tables = ((kind, run.table(f"differential/{comparison.id}/{kind.id}")) for kind in kinds(run))
     return {
@@ -187,8 +189,8 @@ def search_words(rows: pd.DataFrame) -> pd.Series:
     """All that the page or the table calls each row's change."""
     called = is_called(rows)
     parts = [rows["subtype"], rows["up"].map({True: "up", False: "down"}), pd.Series("changed", rows.index)]
-    own = rows["change"].astype("str").replace({"not called": "not called unchanged"})
-    return own.str.cat([part.astype("str").where(called) for part in parts], sep=" ", na_rep="")
+    own = rows["change"].astype("string").replace({"not called": "not called unchanged"})
+    return own.str.cat([part.astype("string").where(called) for part in parts], sep=" ", na_rep="")
 
 
 def notes(rows: pd.DataFrame) -> pd.Series:
@@ -203,14 +205,16 @@ def notes(rows: pd.DataFrame) -> pd.Series:
         rows["copy_number_step"].map({True: COPY_NUMBER_STEP}),
     ]
     if "differs" in rows:
-        parts.append("Which differ: " + rows["differs"].dropna().astype("str") + ".")
+        parts.append("Which differ: " + rows["differs"].dropna().astype("string") + ".")
     if "tad" in rows:
-        parts.append(("It lies in the changed TAD " + rows["tad"].dropna().astype("str") + ".").where(called))
+        parts.append(
+            ("It lies in the changed TAD " + rows["tad"].dropna().astype("string") + ".").where(called)
+        )
     if "pattern" in rows:
         parts.insert(
             0, rows["pattern"][called].dropna().map(lambda size: f"Change of pattern {fixed(size)}.")
         )
-    first, *others = (part.astype("str").reindex(rows.index) for part in parts)
+    first, *others = (part.astype("string").reindex(rows.index) for part in parts)
     return first.str.cat(others, sep=" ", na_rep="").str.replace(r" +", " ", regex=True).str.strip()
 
 

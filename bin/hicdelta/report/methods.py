@@ -1,6 +1,7 @@
 """The sentences of the methods paragraph. A setting that the run did not record is not stated."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -80,10 +81,13 @@ def samples(run: Run) -> list[str]:
         else "Maps that held normalised values were balanced again only where they were coarsened or merged."
     ]
     if run.files.file("replicates/scc.tsv") and len(run.plan.samples) > 1:
-        size = in_units(run.plan.resolutions.compartments)
+        size = in_units(_used(run, "scc", "resolution", run.plan.resolutions.compartments))
+        reach, h = _used(run, "scc", "max_distance"), _used(run, "scc", "smoothing")
+        detail = f", up to {in_units(reach)} apart and with a smoothing of h = {h}" if reach else ""
         maps = "Balanced maps" if "balanced_scc" in trust.pairs(run) else "Samples"
         sentences.append(
-            f"{maps} were compared by the stratum-adjusted correlation (Yang et al. 2017) in {size} bins."
+            f"{maps} were compared by the stratum-adjusted correlation (Yang et al. 2017) "
+            f"in {size} bins{detail}."
         )
     return sentences
 
@@ -91,19 +95,22 @@ def samples(run: Run) -> list[str]:
 def domains(run: Run, tads: bool, compartments: bool) -> list[str]:
     sizes, params, sentences = run.plan.resolutions, run.files.params, []
     if compartments:
-        size = in_units(sizes.compartments)
-        guide = next((text for name, text in ORIENTATIONS.items() if params.get(name)), "an annotation")
+        size = in_units(_used(run, "compartments", "resolution", sizes.compartments))
+        given = next((name for name in ORIENTATIONS if params.get(name)), None)
+        guide = ORIENTATIONS.get(_used(run, "compartments", "oriented_by", given), "an annotation")
         sign = f", with its sign set by {guide}" if run.oriented else "; A and B were not assigned"
         sentences.append(
             f"Compartments were scored in each condition's merged map, in {size} bins, "
             f"by an eigenvector of observed over expected contacts (Lieberman-Aiden et al. 2009){sign}."
         )
     if tads and sizes.tads:
-        used = run.files.used("tads", "method") or [params.get("tad_method", "")]
-        caller = TAD_CALLERS.get(used[0], "")
+        size = in_units(_used(run, "tads", "resolution", sizes.tads))
+        caller = TAD_CALLERS.get(_used(run, "tads", "method", params.get("tad_method")), "")
+        window = _used(run, "tads", "window")
+        detail = f", with a window of {in_units(window)}" if window else ""
         sentences.append(
-            f"TADs were called in {in_units(sizes.tads)} bins{caller}, and insulation was computed as by "
-            "Crane et al. 2015."
+            f"TADs were called in {size} bins{caller}, and insulation was computed as by "
+            f"Crane et al. 2015{detail}."
         )
     return sentences
 
@@ -111,9 +118,13 @@ def domains(run: Run, tads: bool, compartments: bool) -> list[str]:
 def loops(run: Run) -> list[str]:
     if run.files.params.get("loops"):
         return []
+    sizes, fdr = _used(run, "loops", "resolution"), _used(run, "loops", "fdr")
+    detail = (
+        f", in bins of {listed(map(in_units, sizes))} and at a false-discovery rate of {fdr}" if sizes else ""
+    )
     return [
         "Loops were called as dots that stand out from each of their local backgrounds, in one set for all "
-        "conditions."
+        f"conditions{detail}."
     ]
 
 
@@ -143,7 +154,9 @@ def tests(run: Run, contrast: Contrast, tables: Mapping[str, pd.DataFrame]) -> l
     if tables and (rule := _rule(run)):
         sentences.append(f"A call needed a {rule}.")
     if "compartments" in tables:
-        sentences.append(f"A compartment score had to change by at least {MIN_SCORE_CHANGE} SD.")
+        least = _used(run, "compare", "compartment_min_effect")
+        least = _used(run, "diffcomp", "min_effect", MIN_SCORE_CHANGE) if least is None else least
+        sentences.append(f"A compartment score had to change by at least {least} SD.")
     if "tads" in tables:
         sentences.append("Changed TADs were given subtypes after Hua et al. 2024.")
     if run.contrast_table(contrast, "expression") is not None:
@@ -158,11 +171,16 @@ def structure(run: Run, scores: pd.DataFrame) -> list[str]:
     fits = listed(FITS.get(method, method) for method in scores["method"].dropna().unique())
     known = scores["heldout_score"].notna().any()
     scored = ", and scored on held-out reads against distance decay alone" if known else ""
-    size = in_units(run.plan.resolutions.structure)
+    size = in_units(_used(run, "reconstruct", "resolution", run.plan.resolutions.structure))
     sentences = [f"Each chromosome was modelled in 3D in {size} bins {fits}{scored}."]
     if run.files.file("structure/stationary.tsv"):
         sentences.append("Stationary distributions were computed as by Segal and Fletez-Brant 2020.")
     return sentences
+
+
+def _used(run: Run, step: str, setting: str, unrecorded: Any = None) -> Any:
+    """The value that a step really used, which options in a user's config can make differ from the plan's."""
+    return next(iter(run.files.used(step, setting)), unrecorded)
 
 
 def _rule(run: Run) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hicdelta.report import charts, features, palette
 from hicdelta.report.content import Chart
-from hicdelta.report.features import Comparison, is_called
+from hicdelta.report.features import ShownContrast, is_called
 from hicdelta.report.run import PLACE, Run
 from hicdelta.report.wording import listed
 
@@ -20,7 +20,7 @@ SIDES = {palette.A: "Towards A", palette.B: "Towards B"}
 UNASSIGNED = {palette.A: "Score rose", palette.B: "Score fell"}
 
 
-def overview(run: Run, comparison: Comparison, tables: Mapping[str, pd.DataFrame]) -> Chart | None:
+def overview(run: Run, comparison: ShownContrast, tables: Mapping[str, pd.DataFrame]) -> Chart | None:
     sizes = run.plan.chromsizes
     longest = set(sorted(sizes, key=lambda chrom: -sizes[chrom])[:MOST_CHROMOSOMES])
     rows = {chrom: row for row, chrom in enumerate(name for name in sizes if name in longest)}

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs
 from hicdelta.api.inputs import Maps, map_list, open_inputs
 from hicdelta.api.step import TableResult, step
+from hicdelta.contacts.genome import parse_region
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.pooling import pooled
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, in_units
@@ -18,6 +20,9 @@ from hicdelta.io.results import write_result
 from hicdelta.parallel import parallel_map
 from hicdelta.results.differential import CONSENSUS, CONSENSUS_BOUNDARIES, MATCHED
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 MAPS_KEPT = 2  # in memory; any others are read again for each pass
 
 
@@ -26,6 +31,7 @@ class Consensus(TableResult):
 
     boundaries: pd.DataFrame  # those to test
     matched: dict[str, pd.DataFrame]  # each map's TADs on shared boundaries, for `subtypes`
+    chromsizes: dict[str, int]
 
     def write(self, output: File) -> None:
         write_result(CONSENSUS, self, Path(output))
@@ -37,6 +43,19 @@ class Consensus(TableResult):
         """Writes each map's <name>.matched.bed."""
         for name, table in self.matched.items():
             write_result(MATCHED, table, MATCHED.inside(Path(outdir), group=name))
+
+    def draw(self, region: str | None = None) -> "Figure":
+        """The TADs to test, above each map's own, in a region or on the first chromosome."""
+        from hicdelta.api.drawing import new_figure, triangles
+
+        chrom, start, end = parse_region(region or next(iter(self.chromsizes)), self.chromsizes)
+        lists = [("To test", self), *self.matched.items()]
+        figure, panels = new_figure(rows=len(lists), size=(9, 1.8 * len(lists)), sharex=True)
+        for panel, (title, tads) in zip(panels, lists, strict=True):
+            triangles(panel, tads, chrom, start, end)
+            panel.set(title=title)
+        panels[-1].set(xlabel=f"{chrom} (Mb)")
+        return figure
 
 
 @step
@@ -87,6 +106,7 @@ def consensus(
         tads,
         boundaries=boundaries,
         matched=dict(zip(names, own, strict=True)),
+        chromsizes={chrom: inputs.chromsizes[chrom] for chrom in inputs.chromosomes},
         settings={"resolution": size},
         notes=[too_coarse] if size > COARSEST_TAD_BIN else [],
     )

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import pandas as pd
 
@@ -23,12 +23,25 @@ from hicdelta.io.results import write_result
 from hicdelta.parallel import parallel_map
 from hicdelta.results.differential import SAMPLE_DISTANCES
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 class Distances(TableResult):
     """A data frame with one row for each pair of samples."""
 
     def write(self, output: File) -> None:
         write_result(SAMPLE_DISTANCES, self, Path(output))
+
+    def draw(self) -> "Figure":
+        """The share of TADs that differ, for each pair of samples."""
+        from hicdelta.api.drawing import new_figure
+
+        figure, (panel,) = new_figure(size=(6, 1 + 0.25 * len(self)))
+        ordered = self.sort_values("share", ascending=False)
+        panel.barh(ordered["sample1"] + " and " + ordered["sample2"], ordered["share"].astype(float))
+        panel.set(xlabel="Share of TADs that differ")
+        return figure
 
 
 @step

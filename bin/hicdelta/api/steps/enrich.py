@@ -29,7 +29,7 @@ NEEDED = {
 }
 
 
-class Enrichment(TableResult):
+class Associations(TableResult):
     """A data frame of the tests for genes, peaks and structural variants, as in enrichment.tsv."""
 
     genes: pd.DataFrame  # a row for each gene, as in all_genes.tsv
@@ -77,7 +77,7 @@ def enrich(
     svs: TableSource | None = None,
     method: EnrichmentMethod = "matched",
     seed: Seed = 0,
-) -> Enrichment:
+) -> Associations:
     """Relates a contrast's changes to genes, expression, peaks and variants. See docs/association.md.
 
     Args:
@@ -122,7 +122,7 @@ def enrich(
     if svs is not None:
         rows = enrichment.sv_enrichment(tested, variants, published, np.random.default_rng(seed))
         tests.append(enrichment.finished([rows]).assign(feature="svs"))
-    return Enrichment(
+    return Associations(
         pd.concat(tests) if tests else pd.DataFrame(columns=enrichment.COLUMNS),
         genes=by_gene.reindex(columns=ALL_GENES.names),
         expression=links,

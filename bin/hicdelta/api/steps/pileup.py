@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Pileup(TableResult):
+class TadPileup(TableResult):
     """A data frame with one row for each pixel of each group's average map."""
 
     def write(self, output: File) -> None:
@@ -52,7 +52,7 @@ def pileup(
     resolution: Length | None = None,
     chromosomes: Chromosomes = None,
     threads: Threads = 1,
-) -> Pileup:
+) -> TadPileup:
     """Averages observed over expected around unchanged TADs, changed TADs and each subtype.
 
     Args:
@@ -79,4 +79,4 @@ def pileup(
 
     with_tads = [chrom for chrom in inputs.chromosomes if (keys == canonical(chrom)).any()]
     sums = sum(thread_stream(pile, with_tads, threads), np.zeros((2, groups.shape[1], 2, PIXELS, PIXELS)))
-    return Pileup(pileup_table(groups, sums), settings={"resolution": size})
+    return TadPileup(pileup_table(groups, sums), settings={"resolution": size})

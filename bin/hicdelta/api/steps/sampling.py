@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Seed, Threads, Within, base_pairs
 from hicdelta.api.cells import Scools, open_two_types, single_cell_resolution, tads_by_chromosome
@@ -18,12 +18,24 @@ from hicdelta.io.text import column_key
 from hicdelta.parallel import parallel_map
 from hicdelta.results.differential import SAMPLING
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 class Sampling(TableResult):
     """A data frame with one row for each draw of cells."""
 
     def write(self, output: File) -> None:
         write_result(SAMPLING, self, Path(output))
+
+    def draw(self) -> "Figure":
+        """How the calls from some of the cells approach those from all."""
+        from hicdelta.api.drawing import new_figure
+
+        figure, (panel,) = new_figure(size=(5, 4))
+        panel.scatter(self["share"], self["jaccard"].astype(float), alpha=0.7)
+        panel.set(xlabel="Share of the cells", ylabel="Jaccard index of the calls", ylim=(-0.05, 1.05))
+        return figure
 
 
 @step

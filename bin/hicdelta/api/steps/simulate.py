@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import pandas as pd
 from scipy import sparse
@@ -33,6 +33,9 @@ from hicdelta.io.results import write_table
 from hicdelta.parallel import parallel_map
 from hicdelta.simulate import KINDS
 from hicdelta.simulate.study import Study, StudySettings, simulated_study, thinned_study
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DEMO_GENOME = {"chr1": 48_000_000, "chr2": 36_000_000, "chr3": 24_000_000}
 DEMO_RESOLUTION = 25_000
@@ -68,6 +71,12 @@ class Simulation(TableResult):
             if self.loops is not None:
                 write_table(self.loops.rename(columns={"chrom1": "#chrom1"}), folder / "loops.bedpe")
             write_text(self.sheet.to_csv(index=False), folder / "samples.csv")
+
+    def draw(self) -> "Figure":
+        """The number of planted changes of each kind."""
+        from hicdelta.api.drawing import bars
+
+        return bars(self["change"][self["change"] != "none"].value_counts(), "Planted changes")
 
 
 @step

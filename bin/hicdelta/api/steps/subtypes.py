@@ -1,6 +1,7 @@
 """How each changed TAD changed."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,6 +13,9 @@ from hicdelta.domains.subtypes import with_subtypes
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result, write_table
 from hicdelta.results.differential import CHANGED_BED, REGIONS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Subtypes(TableResult):
@@ -28,6 +32,13 @@ class Subtypes(TableResult):
     def write_regions(self, output: File) -> None:
         """The stretches that the called TADs make up."""
         write_result(REGIONS, region_table(as_table(self, ["effect", "padj"])), Path(output))
+
+    def draw(self) -> "Figure":
+        """The number of called TADs of each subtype."""
+        from hicdelta.api.drawing import bars
+
+        called = self[self["called"].fillna(False)]
+        return bars(called["subtype"].fillna("changed").value_counts(), "Called TADs")
 
 
 @step

@@ -43,19 +43,17 @@ class Tads(TableResult):
 
     def draw(self, region: str | None = None) -> "Figure":
         """TADs as triangles above the insulation score, in a region or on the first chromosome."""
-        from hicdelta.api.drawing import MB, new_figure
+        from hicdelta.api.drawing import MB, new_figure, triangles
 
         chrom, start, end = parse_region(region or next(iter(self.chromsizes)), self.chromsizes)
         figure, (above, below) = new_figure(rows=2, size=(9, 4), sharex=True)
-        shown = self[(self["chrom"] == chrom) & (self["end"] > start) & (self["start"] < end)]
-        for left, right in shown[["start", "end"]].to_numpy() / MB:
-            above.plot([left, (left + right) / 2, right], [0, right - left, 0], color="C0", linewidth=1)
+        triangles(above, self, chrom, start, end)
         track = self.insulation[self.insulation["chrom"] == chrom].set_index("start")["value"]
         size = self.settings["resolution"]
         track = track.reindex(range(start // size * size, end, size))  # so that gaps break the line
         below.plot((track.index + size / 2) / MB, track, color="black", linewidth=1)
-        above.set(title=self.sample, ylabel="TAD size (Mb)")
-        below.set(xlim=(start / MB, end / MB), xlabel=f"{chrom} (Mb)", ylabel="Insulation (log2)")
+        above.set(title=self.sample)
+        below.set(xlabel=f"{chrom} (Mb)", ylabel="Insulation (log2)")
         return figure
 
 

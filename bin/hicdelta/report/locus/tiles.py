@@ -28,7 +28,7 @@ GRAIN = 0.09
 MASKED, MIDDLE, REACH = ord("!"), ord("P"), 45
 
 
-class Tile(NamedTuple):
+class MapTile(NamedTuple):
     chrom: str
     step: int
     number: int
@@ -98,18 +98,18 @@ def _coding(run: Run, steps: list[int]) -> dict[str, Any]:
     }
 
 
-def _pixel_count(run: Run, tile: Tile) -> int:
+def _pixel_count(run: Run, tile: MapTile) -> int:
     return -(-run.plan.chromsizes[tile.chrom] // tile.step)
 
 
-def _covering(run: Run, step: int, finest: int) -> Iterator[Tile]:
+def _covering(run: Run, step: int, finest: int) -> Iterator[MapTile]:
     """Leaves out a chromosome that finer pixels can show whole."""
     for chrom, length in run.plan.chromsizes.items():
         if step == finest or step / 2 * DIAGONALS < length * maps.DEPTH_SHARE:
-            yield from (Tile(chrom, step, number) for number in range(-(-length // (step * PIXELS))))
+            yield from (MapTile(chrom, step, number) for number in range(-(-length // (step * PIXELS))))
 
 
-def _showing(run: Run, features: pd.DataFrame, steps: Sequence[int]) -> Iterator[Tile]:
+def _showing(run: Run, features: pd.DataFrame, steps: Sequence[int]) -> Iterator[MapTile]:
     """The tiles of each feature's view, as `around` in scripts/scene.js frames it."""
     for chrom, start, end, kind in features[["chrom", "start", "end", "kind"]].itertuples(index=False):
         length = run.plan.chromsizes.get(chrom, 0)
@@ -120,14 +120,14 @@ def _showing(run: Run, features: pd.DataFrame, steps: Sequence[int]) -> Iterator
         step = next(each for each in steps if each * DIAGONALS >= span * maps.DEPTH_SHARE)
         lead = int(span * maps.DEPTH_SHARE / 2) + 2 * step
         numbers = range(max(first - lead, 0) // (step * PIXELS), -(-(first + span) // (step * PIXELS)))
-        yield from (Tile(chrom, step, number) for number in numbers)
+        yield from (MapTile(chrom, step, number) for number in numbers)
 
 
 def _of_chromosome(
-    run: Run, opened: Mapping[str, ContactMap], steps: Mapping[int, int], wanted: Sequence[Tile]
-) -> dict[Tile, str]:
+    run: Run, opened: Mapping[str, ContactMap], steps: Mapping[int, int], wanted: Sequence[MapTile]
+) -> dict[MapTile, str]:
     chrom = wanted[0].chrom
-    contents: dict[Tile, dict] = {tile: {"maps": {}, "expected": {}, "coverage": {}} for tile in wanted}
+    contents: dict[MapTile, dict] = {tile: {"maps": {}, "expected": {}, "coverage": {}} for tile in wanted}
     for size in {steps[tile.step] for tile in wanted} if opened else ():
         for group, pixels in zip(opened, maps.comparable(list(opened.values()), chrom, size), strict=True):
             for step in sorted({tile.step for tile in wanted if steps[tile.step] == size}):
@@ -142,7 +142,7 @@ def _of_chromosome(
     return {tile: pack(content) for tile, content in contents.items()}
 
 
-def _add_tracks(run: Run, chrom: str, contents: Mapping[Tile, dict]) -> None:
+def _add_tracks(run: Run, chrom: str, contents: Mapping[MapTile, dict]) -> None:
     tracks = run.tracks(chrom)
     for step in {tile.step for tile in contents}:
         edges = np.arange(0.0, run.plan.chromsizes[chrom] + step, step)

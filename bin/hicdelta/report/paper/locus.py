@@ -14,7 +14,7 @@ from hicdelta.arrays import Floats
 from hicdelta.report import palette
 from hicdelta.report.locus import maps
 from hicdelta.report.paper import tracks
-from hicdelta.report.paper.scene import Scene, Scores
+from hicdelta.report.paper.scene import Scene, ScoreLines
 from hicdelta.report.paper.style import MB, WIDTH, ramp, styled
 
 # Inches.
@@ -164,7 +164,7 @@ def _rings(axes: Axes, scene: Scene, loops: pd.DataFrame, markeredgewidth: float
         )
 
 
-def _scores(axes: Axes, scores: Scores) -> None:
+def _scores(axes: Axes, scores: ScoreLines) -> None:
     for index, (_, colour, values) in enumerate(scores.lines):
         axes.plot(values, [index] * len(values), "o", color=colour, ms=4, alpha=0.8)
         axes.vlines(np.mean(values), index - 0.35, index + 0.35, palette.INK, lw=0.8)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from hicdelta.report import features, palette
-from hicdelta.report.features import Comparison
-from hicdelta.report.paper.scene import Line, Scene, Scores
+from hicdelta.report.features import ShownContrast
+from hicdelta.report.paper.scene import Line, Scene, ScoreLines
 from hicdelta.report.run import PLACE, Run, spans
 from hicdelta.report.wording import fixed
 
@@ -46,7 +46,7 @@ def feature_at(tables: Mapping[str, pd.DataFrame], place: tuple[str, int, int]) 
     return None
 
 
-def describe(scene: Scene, run: Run, comparison: Comparison | None, feature: pd.Series) -> None:
+def describe(scene: Scene, run: Run, comparison: ShownContrast | None, feature: pd.Series) -> None:
     """Adds a feature's row, in words, and its score in each sample."""
     kind = next(each for each in features.kinds(run) if each.id == feature["kind"])
     text = f"{kind.heading} {feature['chrom']}:{feature['start']:,}–{feature['end']:,}: {feature['change']}"
@@ -61,4 +61,4 @@ def describe(scene: Scene, run: Run, comparison: Comparison | None, feature: pd.
             for group, values in own.items()
             if len(values)
         ]
-        scene.scores = Scores(f"The {kind.noun}'s score in each sample", lines) if lines else None
+        scene.scores = ScoreLines(f"The {kind.noun}'s score in each sample", lines) if lines else None

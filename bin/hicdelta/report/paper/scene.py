@@ -26,7 +26,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Scores:
+class ScoreLines:
     """A feature's score in each sample."""
 
     title: str
@@ -57,7 +57,7 @@ class Scene:
     peaks: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     genes: pd.DataFrame | None = None
     highlights: pd.DataFrame | None = None  # with kind, and the name of a gene
-    scores: Scores | None = None
+    scores: ScoreLines | None = None
 
     def row_at(self, position: int) -> int:
         """The row of the layers' cuts that starts nearest to a position."""

@@ -14,7 +14,7 @@ from hicdelta.report import (
     verdicts,
 )
 from hicdelta.report.content import Panel, Section
-from hicdelta.report.features import Comparison, is_called
+from hicdelta.report.features import ShownContrast, is_called
 from hicdelta.report.overview import overview
 from hicdelta.report.run import Run
 from hicdelta.report.wording import counted
@@ -25,7 +25,7 @@ def build(run: Run) -> list[Section]:
     return [_section(run, contrast, comparison) for contrast, comparison in pairs]
 
 
-def _section(run: Run, contrast: Contrast, comparison: Comparison) -> Section:
+def _section(run: Run, contrast: Contrast, comparison: ShownContrast) -> Section:
     tables, title = features.tested(run, comparison), comparison.title
     answers = [*findings.answers(run, tables, title), *meaning_charts.answers(run, contrast)]
     target, reference = (
@@ -54,7 +54,7 @@ def _section(run: Run, contrast: Contrast, comparison: Comparison) -> Section:
     return section
 
 
-def _statistics(run: Run, comparison: Comparison, tables: dict[str, pd.DataFrame]) -> list[Panel | None]:
+def _statistics(run: Run, comparison: ShownContrast, tables: dict[str, pd.DataFrame]) -> list[Panel | None]:
     kinds = [kind for kind in features.kinds(run) if kind.id in tables]
     panels: list[Panel | None] = [
         contrast_charts.volcano(tables[kind.id], kind, comparison) for kind in kinds
@@ -67,7 +67,7 @@ def _statistics(run: Run, comparison: Comparison, tables: dict[str, pd.DataFrame
 
 
 def _heat_maps(
-    run: Run, contrast: Contrast, comparison: Comparison, tables: dict[str, pd.DataFrame]
+    run: Run, contrast: Contrast, comparison: ShownContrast, tables: dict[str, pd.DataFrame]
 ) -> list[Panel | None]:
     groups = (
         run.conditions if contrast.title else [run.groups[contrast.reference], run.groups[contrast.target]]

@@ -9,7 +9,7 @@ import pandas as pd
 from hicdelta.contacts.resolution import in_units
 from hicdelta.report import features
 from hicdelta.report.content import Section, Widget
-from hicdelta.report.features import Comparison, Kind, is_called
+from hicdelta.report.features import Kind, ShownContrast, is_called
 from hicdelta.report.locus.tiles import Tiles, tiles
 from hicdelta.report.payload import pack, within_room
 from hicdelta.report.run import PLACE, Run
@@ -18,14 +18,14 @@ MOST_ROWS = 400_000  # of all lists together
 MOST_SCORES = 1_500_000  # features × samples
 OUTLINE_ROOM = 1_000_000  # bytes
 GENES = Kind("genes", "Gene", "gene", "genes", "log₂ FC", "log2_fold_change")
-NO_CONTRAST = Comparison("", "No contrast")
+NO_CONTRAST = ShownContrast("", "No contrast")
 CAPTION = (
     "The dashed outline is the chosen feature; thin triangles are each condition's own TADs, and rings are "
     "loops. The maps share one scale, and are matched in depth and in each bin's coverage. Their ratio "
     "leaves out the overall distance decay. Grey bins are masked."
 )
 
-Lists = dict[Comparison, dict[str, pd.DataFrame]]  # then by kind
+Lists = dict[ShownContrast, dict[str, pd.DataFrame]]  # then by kind
 
 
 def build(run: Run) -> list[Section]:
@@ -108,7 +108,7 @@ def _untested(run: Run) -> Lists:
     return {NO_CONTRAST: lists}
 
 
-def _genes(run: Run, comparison: Comparison) -> dict[str, pd.DataFrame]:
+def _genes(run: Run, comparison: ShownContrast) -> dict[str, pd.DataFrame]:
     """Genes are a list of their own where they have an expression."""
     table = run.table(f"differential/{comparison.id}/all_genes")
     if table is None or GENES.column not in table or table[GENES.column].isna().all():

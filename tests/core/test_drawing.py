@@ -1,0 +1,39 @@
+"""A result draws what it holds."""
+
+import pandas as pd
+import pytest
+
+from hicdelta import api
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("maps")
+    truth = api.simulate(chromosomes="chr3", resolution="100kb", share=0.4)
+    truth.write(folder)
+    return truth, [sorted(folder.glob(f"{name}_*.cool")) for name in ("control", "treated")]
+
+
+def test_tads_are_one_triangle_each(study):
+    _, (control, treated) = study
+    tads, both = api.tads(control), api.consensus([control, treated])
+    assert len(tads.draw().axes[0].lines) == len(tads) > 0
+    assert [len(panel.lines) for panel in both.draw().axes] == [len(both), *map(len, both.matched.values())]
+    assert 0 < len(tads.draw("3:0-5Mb").axes[0].lines) < len(tads)
+
+
+def test_bars_and_points_add_up_to_the_table(study):
+    truth, (control, treated) = study
+    tested = api.difftad(control, treated, truth)
+    called = tested["called"].sum()
+    assert len(tested.draw().axes[0].collections[1].get_offsets()) == called > 0
+    for result, total in ((truth, (truth["change"] != "none").sum()), (api.subtypes(tested), called)):
+        assert sum(bar.get_width() for bar in result.draw().axes[0].patches) == total
+    assert not api.subtypes(tested.assign(called=pd.NA).astype({"called": "boolean"})).draw().axes[0].patches
+
+
+def test_a_chromosome_that_the_result_lacks_is_named(study):
+    found = api.compartments(study[1][0])
+    assert len(found.draw("3").axes[0].lines) == 2
+    with pytest.raises(api.InputError, match="nothing on chr9"):
+        found.draw("chr9")

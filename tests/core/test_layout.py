@@ -1,0 +1,108 @@
+"""The shape of the package: which way imports go, what tools may do, and how things are named."""
+
+import ast
+import importlib
+import inspect
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+import hicdelta
+from hicdelta import api
+from hicdelta.cli import steps
+
+PACKAGE = Path(hicdelta.__file__).parent
+MODULES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
+BASE = {"__init__", "arrays", "compiled", "errors", "parallel", "plan", "progress", "results"}
+OUTER = {"io", "report", "api", "tools", "cli", "__main__"}
+SCIENCE = {name.split(".")[0] for name in MODULES} - BASE - OUTER  # a new package is science
+MAY_IMPORT = {
+    **dict.fromkeys(BASE, BASE),
+    **dict.fromkeys(SCIENCE, BASE | SCIENCE),
+    "contacts": BASE,
+    "planning": BASE | {"contacts"},
+    "io": BASE | {"contacts", "planning"},
+    "report": BASE | SCIENCE | {"io"},
+    "api": BASE | SCIENCE | {"io", "report"},
+    "tools": BASE | SCIENCE | {"io", "report", "api"},  # narrowed below
+    "cli": BASE | {"tools"},
+    "__main__": {"cli"},
+}
+STEPS = [step for step in steps() if step != "run"]  # `run` starts Nextflow
+
+
+def imported(tree):
+    """The full names of all that a module imports, within functions too."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def public(tree, kinds):
+    return [node for node in tree.body if isinstance(node, kinds) and not node.name.startswith("_")]
+
+
+def test_imports_point_one_way():
+    wrong = []
+    for name, tree in MODULES.items():
+        own = name.split(".")[0]
+        for target in imported(tree):
+            package, _, rest = target.partition(".")
+            if package == "hicdelta" and rest.split(".")[0] not in {own, "__version__", *MAY_IMPORT[own]}:
+                wrong.append(f"{name} imports {target}")
+            if package == "typer" and own not in ("tools", "cli"):
+                wrong.append(f"{name} imports typer")
+    assert wrong == []
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_a_tool_only_parses_calls_its_function_and_delivers(step):
+    tree = MODULES[f"tools.{step}"]
+    for target in imported(tree):
+        module = target.rpartition(".")[0].removeprefix("hicdelta.")
+        is_default = f"{module}.__init__" in MODULES and module != "io"  # a package's choices and defaults
+        is_plumbing = module in ("pathlib", "typing", "enum", "errors") or module.startswith("tools._")
+        assert is_default or is_plumbing or target in ("typer", "hicdelta.api"), target
+    calls = {ast.unparse(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    assert {call for call in calls if call.startswith("api.")} == {f"api.{step}"}
+    assert "deliver" in calls
+    assert not any(isinstance(node, ast.For | ast.While) for node in ast.walk(tree))
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_a_tools_options_are_its_functions_keywords_with_the_same_defaults(step):
+    tool = getattr(importlib.import_module(f"hicdelta.tools.{step}"), step)
+    keywords = inspect.signature(getattr(api, step)).parameters
+    for name, option in inspect.signature(tool).parameters.items():
+        if name in keywords and option.default not in (None, inspect.Parameter.empty):
+            assert option.default == keywords[name].default, name
+
+
+def test_editors_see_every_function_of_the_api():
+    assert {name.rpartition(".")[2] for name in imported(MODULES["api.__init__"])} >= set(api.__all__)
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for name, tree in MODULES.items():
+        for node in public(tree, ast.ClassDef):
+            homes[node.name].append(name)
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+
+
+def test_the_api_and_the_science_say_what_they_compute():
+    silent = [
+        f"{name}.{node.name}"
+        for name, tree in MODULES.items()
+        if name.split(".")[0] in SCIENCE or name.startswith("api.steps")
+        for node in public(tree, ast.FunctionDef)
+        if not ast.get_docstring(node)
+    ]
+    assert silent == []

@@ -1,0 +1,141 @@
+"""What users of release 0.1.0 wrote and stored keeps working.
+
+options.txt lists each of that release's commands with its options. results.tar.xz holds a run of it, less the
+report, with the folder's own path shortened to /study in checksums.tsv. It was made so:
+
+    printf 'chr1\\t14000000\\nchr2\\t6000000\\n' > genome
+    hicdelta simulate --chromsizes genome --resolution 50kb --contacts 3e5 --replicates 3 --outdir maps
+    sed -i -e '/^treated_3/d' -e 's/^control_3,control/control_3,rescued/' maps/samples.csv
+    hicdelta run --input maps/samples.csv --genes maps/genes.bed --outdir results
+"""
+
+import importlib
+import inspect
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+import typer
+
+from hicdelta import api
+from hicdelta.io.nextflow import parameters
+from hicdelta.plan import FORMAT
+from hicdelta.results import table_at
+
+HERE = Path(__file__).parent
+OPTIONS = {
+    step: set(options) for step, *options in map(str.split, (HERE / "options.txt").read_text().splitlines())
+}
+TADS = "differential/treated_vs_control/tads.tsv"
+
+
+def unpacked(folder):
+    with tarfile.open(HERE / "results.tar.xz") as archive:
+        archive.extractall(folder)
+    return folder / "results"
+
+
+@pytest.fixture(scope="module")
+def old(tmp_path_factory):
+    return unpacked(tmp_path_factory.mktemp("release"))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("step", OPTIONS)
+def test_each_command_keeps_its_options(step):
+    if step == "run":
+        offered = {f"--{name}" for name in parameters()}
+    else:
+        command = typer.main.get_command(importlib.import_module(f"hicdelta.tools.{step}").app)
+        offered = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+    assert OPTIONS[step] <= offered
+
+
+@pytest.mark.parametrize("step", ["scc", "compartments", "tads", "difftad", "reconstruct"])
+def test_each_function_keeps_its_tools_options_as_keywords(step):
+    # That release's functions set the output themselves, and gave --reference, which bars --map.
+    options = OPTIONS[step] - {"--outdir", "--output", "-o", "--no-markov", "--map"}
+    keywords = {option[2:].replace("-", "_") for option in options}
+    assert keywords <= set(inspect.signature(getattr(api, step)).parameters)
+
+
+def test_the_documented_calls_work(old):
+    control, treated = ([f"{old}/maps/{name}_{n}.mcool" for n in (1, 2)] for name in ("control", "treated"))
+    tads = api.tads(control[0], resolution="50kb")
+    assert list(tads.columns) == ["chrom", "start", "end", "name"]
+    tested = api.difftad(control, treated, tads, fdr=0.01, min_effect=0.3, block=[1, 2, 1, 2])
+    assert 0 < len(tested[tested["called"]]) < len(tested) == len(tads)
+    assert len(api.difftad(control, treated, old / "domains/control.tads.bed", chromosomes="chr2")) > 2
+
+    assert list(api.scc(control).columns) == list(api.read_table(old / "replicates/scc.tsv").columns)
+    assert list(api.compartments(control).columns) == list(api.read_table(old / "domains/compartments.tsv"))
+    coordinates, scores = api.reconstruct(
+        control, method="hsa", markov=False, region="chr2:0-1Mb", resamples=0
+    )
+    assert len(coordinates) == scores["bins"].item()
+
+    opened = api.open_map(control[0])
+    assert opened.chromsizes == {"chr1": 14_000_000, "chr2": 6_000_000} and 50_000 in opened.resolutions
+    contacts = opened.read("chr2", 50_000)
+    assert contacts.counts.shape == (120, 120) and len(contacts.weights) == 120
+    with pytest.raises(api.InputError):
+        api.tads(old / "nowhere.cool")
+
+
+def test_every_table_of_its_results_opens_whole_with_declared_columns(old):
+    run = api.open_results(old)
+    assert (run.format, run.settings) == (1, {})
+    assert list(run.samples["condition"]) == ["control", "control", "rescued", "treated", "treated"]
+    assert set(run.contrasts["id"]) >= {"treated_vs_control", "rescued_vs_control"}
+
+    files = [path for path in old.rglob("*") if path.suffix in (".tsv", ".bed", ".bedGraph")]
+    names = {path.relative_to(old).as_posix() for path in files if path.parent.name != "tracks"}
+    assert set(run.tables["path"]) == names - {"pipeline_info/trace.tsv"}
+    for name in run.tables["path"]:
+        table, lines = run[name], (old / name).read_text(encoding="utf-8").splitlines()
+        assert len(table) == len(lines) - table_at(name).header, name
+        assert set(table.columns) <= set(run.columns(name)["column"]), name
+    assert run[TADS]["called"].sum() == (old / TADS).read_text().count("\ttrue\t") > 0
+
+
+def test_its_maps_give_its_tables_again_byte_for_byte(old, tmp_path):
+    """For the steps whose method has not changed."""
+    run = api.open_results(old)
+    samples = [run.map(name) for name in run.samples["id"]]
+    groups = [run.map(name) for name in run.samples["condition"].unique()]
+    api.tads(groups[0]).write(tmp_path / "domains")
+    api.compartments(groups, genes=old.parent / "maps/genes.bed").write(tmp_path / "domains")
+    api.stationary(groups, resolution=50_000).write(tmp_path / "structure")
+    api.quality(samples).write(tmp_path / "replicates")
+    written = contents(tmp_path)
+    assert len(written) > 12
+    assert [
+        path.name for path, new in written.items() if new != (old / path.relative_to(tmp_path)).read_bytes()
+    ] == []
+
+
+def test_report_plot_and_tracks_take_its_results_and_leave_them_unchanged(old, tool, tmp_path):
+    before = contents(old)
+    called = api.read_table(old / TADS).query("called")
+    top = called.iloc[0]
+    tool("report", old, "-o", tmp_path / "report.html")
+    tool("plot", old, "--region", f"{top.chrom}:{top.start}-{top.end}", "-o", tmp_path / "top.svg")
+    tool("tracks", old, "--outdir", tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert f"{len(called)} of " in page and "rescued" in page
+    assert "control" in (tmp_path / "top.svg").read_text(encoding="utf-8")
+    assert len(api.read_table(tmp_path / "tracks/treated_vs_control.changed_tads.bed")) == len(called)
+    assert api.open_results(old).draw("chr2:1-3Mb").axes
+    assert contents(old) == before
+
+
+def test_a_folder_from_a_later_release_is_refused(tmp_path):
+    folder = unpacked(tmp_path)
+    plan = folder / "pipeline_info/plan.json"
+    plan.write_text(json.dumps(json.loads(plan.read_text()) | {"format": FORMAT + 1}))
+    with pytest.raises(api.InputError, match="Update hicdelta"):
+        api.open_results(folder)
