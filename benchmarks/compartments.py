@@ -61,7 +61,7 @@ def _compare(
 ) -> pd.DataFrame:
     libraries, edges = [*reference, *target], reference[0].edges
     bins = pd.DataFrame({"chrom": reference[0].chrom, "start": edges[:-1], "end": edges[1:]})
-    scores, _ = score_compartments(bins, libraries.copy, len(libraries), True, None)
+    scores = score_compartments(bins, libraries.copy, len(libraries), True, None)["compartments"]
     is_target = np.arange(len(libraries)) >= len(reference)
     table = compare_compartments(
         scores, condition_design(list(is_target)), is_target, Criteria(min_effect=least)

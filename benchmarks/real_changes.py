@@ -5,8 +5,6 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.both_tests import Trial, chromosome, counted, share_called
 from benchmarks.harness import measure, real, tool
 from hicdelta.io.results import read_table
@@ -92,12 +90,15 @@ def changes(card):
 
 def _recovery(card):
     card.section("As cohesin returns: the median fall in strength, against untreated libraries")
-    before = np.inf
+    before = None
     for minutes in (20, 40, 180):
         later = [chromosome(f"hct116/recovery_{minutes}min", BIN_SIZES["hct116"])]
         table = Trial(trial(*COHESIN).reference, later, trial(*COHESIN).listed).tads()
         fall, beside = -table["strength"].median(), f"median effect {table['effect'].median():.3f}"
-        card.check(f"{minutes} min", fall, at_most=before, beside=beside)
+        if before is None:
+            card.show(f"{minutes} min", fall, beside)
+        else:
+            card.check(f"{minutes} min", fall, at_most=before, beside=beside)
         before = fall
 
 

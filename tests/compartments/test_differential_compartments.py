@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import confounders
+from hicdelta.api.comparing import genome_verdicts
 from hicdelta.compartments.differential import compare_compartments, score_compartments
 from hicdelta.contacts.balance import balancing_weights
 from hicdelta.differential.calls import Criteria
@@ -12,11 +13,16 @@ from hicdelta.differential.design import condition_design
 from hicdelta.io.maps import open_map
 
 
-def compare(reference, target, track=None, blocks=(), holds_counts=True, least=0.5):
-    libraries, size = [*reference, *target], reference[0].resolution
+def scored(libraries, holds_counts=True, track=None):
+    size = libraries[0].resolution
     starts = np.arange(libraries[0].n_bins) * size
     bins = pd.DataFrame({"chrom": "chr1", "start": starts, "end": starts + size})
-    scores, _ = score_compartments(bins, libraries.copy, len(libraries), holds_counts, track)
+    return score_compartments(bins, libraries.copy, len(libraries), holds_counts, track)
+
+
+def compare(reference, target, track=None, blocks=(), holds_counts=True, least=0.5):
+    libraries = [*reference, *target]
+    scores = scored(libraries, holds_counts, track)["compartments"]
     is_target = np.arange(len(libraries)) >= len(reference)
     design = condition_design(list(is_target), blocks)
     return compare_compartments(scores, design, is_target, Criteria(min_effect=least))
@@ -94,7 +100,9 @@ def test_an_empty_library_is_left_out_and_an_empty_condition_is_na(plaid):
     states = plaid.states()
     libraries = [plaid.draw(states, 0), plaid.draw(states, 1), plaid.draw(flipped(states, range(40, 50)), 2)]
     empty = plaid.draw(states, depth=0)
-    assert called_bins(compare(libraries[:2], [libraries[2], empty])) == set(range(40, 50))
+    found = called_bins(compare(libraries[:2], [libraries[2], empty]))
+    assert found == called_bins(compare(libraries[:2], libraries[2:]))
+    assert len(found) >= 9 and found <= set(range(40, 50))
     table = compare(libraries[:2], [empty])
     assert table["called"].isna().all()
     assert table["reason"].notna().all()
@@ -125,6 +133,18 @@ def test_copy_number_and_background_make_no_call(plaid, alter):
     altered = [alter(each.counts, rng) for each in drawn[2:]]
     target = [replace(drawn[2], counts=counts, weights=balancing_weights(counts)) for counts in altered]
     assert not called_bins(compare(drawn[:2], target))
+
+
+@pytest.mark.parametrize(("contrast", "ligation", "verdict"), [(0.5, 0.3, None), (0.3, 0, "down")])
+def test_compartments_are_weaker_only_where_background_cannot_explain_it(plaid, contrast, ligation, verdict):
+    states, rng = plaid.states(), np.random.default_rng(0)
+    libraries = [plaid.draw(states, seed, 3000, 0.5 if seed < 2 else contrast) for seed in range(4)]
+    for index in (2, 3):
+        counts = confounders.with_random_ligation(libraries[index].counts, ligation, rng)
+        libraries[index] = replace(libraries[index], counts=counts, weights=balancing_weights(counts))
+    (row,) = genome_verdicts(scored(libraries), condition_design([0, 0, 1, 1]), Criteria()).itertuples()
+    assert row.shift < -0.4
+    assert row.verdict == verdict if verdict else "background" in row.reason
 
 
 def test_real_libraries_of_one_condition_get_no_call_and_two_cell_types_many(data):

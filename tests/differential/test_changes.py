@@ -144,7 +144,8 @@ def test_nested_calls_say_where_the_change_lies_and_count_as_one_region():
     planted.append(Site(600, 615, "loss", 1.0))
     chromosome = replace(chromosome_with(share=0), sites=planted)
     parents = [Site(20, 50), Site(300, 330), Site(600, 630)]
-    children = [Site(site.first + offset, site.first + offset + 15) for site in parents for offset in (0, 15)]
+    children = [Site(20, 28), Site(42, 50)]  # away from the split, whose halves are new TADs themselves
+    children += [Site(first, first + 15) for first in (300, 315, 600, 615)]
     table = run([library(chromosome, k > 1, 3e6, seed=k) for k in range(4)], PAIRS, parents + children)
     assert table["change_in"][:3].tolist() == ["parent", "child", "both"]
     assert table["called"][3:7].tolist() == [False, False, True, False]
@@ -205,8 +206,21 @@ def test_random_ligation_makes_no_call_and_is_measured():
         library_measures(offsets_of(libraries), "chr1", N * BIN, BIN)["background"], list("abcd")
     )
     between_bins = 1 - libraries[0].diagonal().sum() / libraries[0].sum()
-    added = 0.3 / (between_bins + 0.3) * (1 - shares["background"][0])
+    added = 0.3 / (between_bins + 0.3)
     assert shares["excess"][2:].tolist() == pytest.approx([added] * 2, abs=0.05)
+
+
+def test_random_ligation_does_not_shrink_a_change_or_pass_it_off_as_copy_number():
+    planted = unchanged()[0][5::5]
+    spans = [(site.first, site.stop) for site in planted]
+    _, libraries = with_targets(
+        lambda each, rng: confounders.with_random_ligation(
+            confounders.with_squares(each, spans, 0.5, rng), 0.3, rng
+        )
+    )
+    table = run(libraries, PAIRS, unchanged()[0])[5::5]
+    assert not table["copy_number_step"].any()
+    assert table["strength"].median() == pytest.approx(-1, abs=0.1)
 
 
 def test_a_tilted_decay_makes_no_call_and_gets_its_verdict():

@@ -120,10 +120,13 @@ def possible_method(wanted: Method, inputs: Inputs) -> tuple[Method, list[str]]:
 
 def genome_verdicts(scores: Mapping[str, Scores], design: Design, criteria: Criteria) -> pd.DataFrame:
     """A row for each measure that `scores` has. A test across several conditions has none."""
+    if len(design.contrasts) > 1:
+        return verdicts({}, design, criteria)
     measures = {name: scores[kind] for name, (kind, _, _) in MEASURES.items() if kind in scores}
     if "tads" in measures:
         measures["tads"] = strengths(measures["tads"])
-    return verdicts(measures if len(design.contrasts) == 1 else {}, design, criteria)
+    undiluted = {"compartments": scores["undiluted_strength"]} if "compartments" in measures else {}
+    return verdicts(measures, design, criteria, undiluted)
 
 
 def comparison_notes(genome: pd.DataFrame, design: Design) -> list[str]:

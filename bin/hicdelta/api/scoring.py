@@ -98,7 +98,7 @@ def score_features(
 
 
 def score_compartment_bins(inputs: Inputs, size: int, tracks: Orientation, threads: int) -> dict[str, Scores]:
-    """`compartments` has a row for each bin, and `compartment_strength` one for each chromosome."""
+    """`compartments` has a row for each bin, and their strengths have one for each chromosome."""
     holds_counts = all(each.holds_counts for each in inputs.maps)
 
     def score(chrom: str) -> dict[str, Scores]:
@@ -107,8 +107,7 @@ def score_compartment_bins(inputs: Inputs, size: int, tracks: Orientation, threa
 
         edges = np.append(np.arange(0, inputs.chromsizes[chrom], size), inputs.chromsizes[chrom])
         bins = pd.DataFrame({"chrom": chrom, "start": edges[:-1], "end": edges[1:]})
-        found = score_compartments(bins, libraries, len(inputs.maps), holds_counts, tracks(chrom))
-        return dict(zip(("compartments", "compartment_strength"), found, strict=True))
+        return score_compartments(bins, libraries, len(inputs.maps), holds_counts, tracks(chrom))
 
     return by_kind(parallel_map(score, inputs.chromosomes, threads), list(inputs.chromsizes))
 

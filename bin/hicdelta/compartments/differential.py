@@ -1,6 +1,7 @@
 """Compartment bins as features of the shared model, and the names of their changes."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -24,14 +25,18 @@ def score_compartments(
     count: int,
     holds_counts: bool,
     track: Floats | None,
-) -> tuple[Scores, Scores]:
-    """The scores of one chromosome's `bins` in `count` libraries, and one row for log2 of their strength."""
+) -> dict[str, Scores]:
+    """The scores of one chromosome's `bins` in `count` libraries, under `compartments`.
+
+    `compartment_strength` has one row, in log2. `undiluted_strength` is that without any excess background.
+    """
     whole = bins[:1].assign(end=bins["end"].max())
     try:
         found = library_scores(libraries, holds_counts, track)
     except NotComputable as reason:
         bins = bins.assign(oriented=False, copy_number_step=False)
-        return unknown_scores(bins, count, str(reason)), unknown_scores(whole, count, str(reason))
+        rows = {"compartments": bins, "compartment_strength": whole, "undiluted_strength": whole}
+        return {kind: unknown_scores(table, count, str(reason)) for kind, table in rows.items()}
     spans = np.add.outer(np.arange(len(bins)), [1, 0])  # the two bins beside a step
     features = bins.assign(
         oriented=found.oriented,
@@ -43,7 +48,11 @@ def score_compartments(
     # The amplitude is an SD over the bins.
     variances = known_mean(found.variances.T) / np.maximum(np.isfinite(found.scores).sum(axis=0), 1)
     strength = Scores(whole, np.log2(found.amplitudes)[None], variances[None] / np.log(2) ** 2)
-    return Scores(features, found.scores, found.variances), strength
+    return {
+        "compartments": Scores(features, found.scores, found.variances),
+        "compartment_strength": strength,
+        "undiluted_strength": replace(strength, values=strength.values - np.log2(found.dilutions)),
+    }
 
 
 def compare_compartments(

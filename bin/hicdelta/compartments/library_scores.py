@@ -16,9 +16,9 @@ from hicdelta.compartments.eigenvectors import MIN_BINS
 from hicdelta.compartments.profile import compartment_profile
 from hicdelta.compartments.ratios import Ratios, distance_product, observed_over_expected
 from hicdelta.contacts.copy_number import copy_number_steps
-from hicdelta.contacts.coverage import coverage
+from hicdelta.contacts.coverage import Coverage, coverage, coverage_products, excess_floors, in_contacts
+from hicdelta.contacts.expected import distance_pools, mean_by_distance, pixels_by_distance
 from hicdelta.contacts.matrix import Contacts, rows_of, symmetric_product
-from hicdelta.contacts.offsets import in_contacts
 from hicdelta.contacts.pooling import pooled
 from hicdelta.contacts.resolution import longest_tad
 from hicdelta.differential.scores import known_mean
@@ -28,6 +28,7 @@ MIN_PARTNERS = 8  # bins beyond TADs that a bin has contacts with
 MIN_CORRELATION = 0.3  # with the axis; below it a library has no compartments to compare
 STABLE_MADS = 4  # bins that differ by more between the libraries do not set a library's scale
 SCALING_ROUNDS = 4
+LEAST_DILUTION = 0.01  # keeps its log finite
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class LibraryScores:
     scores: Floats  # by bin and library, with an SD of 1; NaN where unknown
     variances: Floats  # from counting alone; 0 for normalised maps, whose counts are unknown
     amplitudes: Floats  # each library's SD of scores before they were scaled: its compartments' strength
+    dilutions: Floats  # the factor by which a library's excess background may have lowered its amplitude
     steps: Ints  # the first bin after each step in copy number
     oriented: bool
 
@@ -67,7 +69,18 @@ def library_scores(
 
     found = np.array([_preferences(library, yardstick) for library in libraries()])
     scores, variances, amplitudes = _on_axis_scale(found[:, 0].T, found[:, 1].T * holds_counts, axis)
-    return LibraryScores(scores, variances, amplitudes, steps, profile.unassigned is None)
+    weights = trust * pixels_by_distance(merged.valid)
+    dilutions = [_dilution(*own, weights) for own in zip(coverages, excess_floors(coverages), strict=True)]
+    return LibraryScores(
+        scores, variances, amplitudes, np.array(dilutions), steps, profile.unassigned is None
+    )
+
+
+def _dilution(library: Coverage, floor: float, weights: Floats) -> float:
+    """The share of a library's contacts that are not random, in the mean over distances with `weights`."""
+    pools = distance_pools(len(weights))
+    random = mean_by_distance(floor * coverage_products(library.total), library.by_distance, pools)
+    return max(1 - weights @ random.clip(max=1) / max(weights.sum(), 1e-300), LEAST_DILUTION)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import ndimage
 
 from hicdelta.arrays import Bools, Floats, Ints
-from hicdelta.contacts.coverage import Coverage
+from hicdelta.contacts.coverage import Coverage, equally_clean
 
 LEAST_STEP = np.log2(4 / 3)  # one copy in four; a step from two copies to three is 0.58
 LEAST_Z = 4
@@ -30,6 +30,7 @@ def copy_number_steps(libraries: Sequence[Coverage], valid: Bools, resolution: i
     window = max(WINDOW_BP // resolution, LEAST_WINDOW_BINS)
     if len(bins) < 2 * window:
         return np.zeros(0, int)
+    libraries = equally_clean(libraries)
     deepest = max(libraries, key=lambda each: (each.total.sum(), each.own.sum()))
     evidence = np.zeros(len(bins))
     for each in libraries:
@@ -37,7 +38,7 @@ def copy_number_steps(libraries: Sequence[Coverage], valid: Bools, resolution: i
             evidence = np.maximum(evidence, _step_sizes(each, deepest, bins, window, longest_tad))
     # Libraries that share a step may place it a bin apart.
     is_peak = evidence == ndimage.maximum_filter1d(evidence, window // 2 * 2 + 1)
-    return bins[is_peak & (evidence > 0)]
+    return bins[_placed(np.flatnonzero(is_peak & (evidence > 0)), libraries, bins, window)]
 
 
 def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, longest_tad: int) -> Floats:
@@ -50,8 +51,7 @@ def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, lon
     both = _least_agreeing(near_jump, far_jump)
     mean_noise = np.hypot(_noise(near, window), _noise(far, window)) / 2
     found = (both >= LEAST_STEP) & (abs(near_jump + far_jump) / 2 >= LEAST_Z * mean_noise)
-    tracks = np.array([own, far])  # near contacts cross a step, so they blur it
-    sizes = _located(found, np.sign(near_jump), (near + far) / 2, tracks, window)
+    sizes = _peaks(found, np.sign(near_jump), (near + far) / 2, window)
 
     if all(each.own.sum() >= LEAST_OWN_SHARE * each.total.sum() for each in (library, other)):
         before, after = _medians_around(own, window, math.ceil(longest_tad / window))
@@ -60,7 +60,7 @@ def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, lon
         least = max(LEAST_STEP, LEAST_Z * _noise(own, window * len(before)))
         found = (abs(own_jump) >= least) & (gap >= abs(own_jump) / 2)  # or a few changed TADs would do
         found = ndimage.binary_opening(found, np.ones(window // 2))  # medians jump all around a true step
-        sizes = np.maximum(sizes, _located(found, np.sign(own_jump), own, tracks, window))
+        sizes = np.maximum(sizes, _peaks(found, np.sign(own_jump), own, window))
     return sizes
 
 
@@ -93,22 +93,33 @@ def _noise(values: Floats, window: int) -> float:
     return spread * MEDIAN_INEFFICIENCY * np.sqrt(2 / window)
 
 
-def _located(found: Bools, signs: Floats, values: Floats, tracks: Floats, window: int) -> Floats:
-    """The jump of `values` at each step. Medians jump alike all around a step, and means most at the step.
-
-    A bin's bias moves all `tracks` together, and otherwise than a step does. Fisher's discriminant weighs
-    them so that it cancels.
-    """
-    jumps, track_jumps = _mean_jumps(values, window), np.array([_mean_jumps(each, window) for each in tracks])
-    precision = np.linalg.pinv(np.cov(np.diff(tracks)), hermitian=True)
-    sizes = np.zeros(len(values))
+def _peaks(found: Bools, signs: Floats, values: Floats, window: int) -> Floats:
+    """One jump of `values` for each run. Medians jump alike all around a step, and means most at the step."""
+    jumps, sizes = abs(_mean_jumps(values, window)), np.zeros(len(values))
     for sign in (-1, 1):
         runs, _ = ndimage.label(found & (signs == sign))
         for (run,) in ndimage.find_objects(runs):
-            around = slice(max(run.start - window // 2, 1), run.stop + window // 2)
-            weights = precision @ track_jumps[:, run].mean(axis=1)
-            sizes[around.start + np.argmax(weights @ track_jumps[:, around])] = abs(jumps[run]).max()
+            sizes[run.start + np.argmax(jumps[run])] = jumps[run].max()
     return sizes
+
+
+def _placed(steps: Ints, libraries: Sequence[Coverage], bins: Ints, window: int) -> Ints:
+    """Moves each step, by up to half a window, to where all libraries together show it best.
+
+    Near contacts cross a step and blur it, so only those within the bins and the far ones count. A bin's bias
+    moves both, and otherwise than a step does. Fisher's discriminant weighs them so that it cancels.
+    """
+    if not len(steps):
+        return steps
+    places = np.add.outer(steps, np.arange(-(window // 2), window // 2 + 1)).clip(1, len(bins) - 1)
+    own, far = (np.sum([getattr(each, part) for each in libraries], axis=0)[bins] for part in ("own", "far"))
+    evidence = np.zeros(places.shape)
+    for each in libraries:
+        tracks = np.array([_log_ratio(each.own[bins], own), _log_ratio(each.far[bins], far)])
+        jumps = np.array([_mean_jumps(track, window)[places] for track in tracks])
+        weights = np.linalg.pinv(np.cov(np.diff(tracks)), hermitian=True) @ jumps.mean(axis=2)
+        evidence += (weights[:, :, None] * jumps).sum(axis=0)
+    return np.unique(places[np.arange(len(steps)), evidence.argmax(axis=1)])
 
 
 def _mean_jumps(values: Floats, window: int) -> Floats:

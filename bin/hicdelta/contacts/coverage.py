@@ -1,9 +1,10 @@
 """What one library's contacts add up to, for each bin and at each distance. Offsets start from these sums."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage, sparse
 
 from hicdelta.arrays import Floats, Ints
 
@@ -21,6 +22,7 @@ class Coverage:
     far: Floats  # beyond that
     by_distance: Floats  # the contacts on each diagonal
     floor: float  # a pixel's random contacts are at most floor · total[i] · total[j]; NaN if unknown
+    reach: int  # the bins between the ends of the longest near contact
 
     @property
     def total(self) -> Floats:
@@ -33,6 +35,19 @@ class Coverage:
         total = self.total
         return self.floor * (total.sum() ** 2 - total @ total) / max(total.sum(), 1e-300)
 
+    def without(self, floor: float) -> "Coverage":
+        """What is left of each bin's contacts when a `floor` of random ligation is taken away."""
+        if not floor:
+            return self
+        total, window = self.total, 2 * self.reach + 1
+        around = ndimage.uniform_filter1d(total, window, mode="constant") * window
+        return replace(
+            self,
+            own=(self.own - floor * total**2 / 2).clip(min=0),
+            near=(self.near - floor * total * (around - total)).clip(min=0),
+            far=(self.far - floor * total * (total.sum() - around)).clip(min=0),
+        )
+
 
 def coverage(counts: sparse.csr_array, resolution: int) -> Coverage:
     """Sums the upper triangle `counts`."""
@@ -40,7 +55,33 @@ def coverage(counts: sparse.csr_array, resolution: int) -> Coverage:
 
     reach = max(min(BEYOND_TADS // resolution, counts.shape[0] // 4), 2)
     own, near, far, by_distance = bin_sums(*plain_arrays(counts), reach)
-    return Coverage(own, near, far, by_distance, _floor(near + far, by_distance, resolution))
+    return Coverage(own, near, far, by_distance, _floor(near + far, by_distance, resolution), reach)
+
+
+def in_contacts(sums: Coverage, counts: sparse.csr_array) -> Coverage:
+    """The sums in units of one contact, which is far less than 1 in a map that is normalised to sum to 1."""
+    contact = counts.data.min(initial=1, where=counts.data > 0)
+    own, near, far, by_distance = (
+        each / contact for each in (sums.own, sums.near, sums.far, sums.by_distance)
+    )
+    return Coverage(own, near, far, by_distance, sums.floor * contact, sums.reach)
+
+
+def excess_shares(shares: Floats) -> Floats:
+    """The share of its contacts that each library must lose to have as little background as the cleanest."""
+    least = np.nanmin(shares, initial=1)
+    return (shares - least) / max(1 - least, 1e-9)
+
+
+def excess_floors(coverages: Sequence[Coverage]) -> Floats:
+    """The part of each library's floor that goes beyond the cleanest library's share of background."""
+    shares, floors = np.transpose([(each.background, each.floor) for each in coverages])
+    return np.divide(floors * excess_shares(shares), shares, out=np.zeros(len(shares)), where=shares > 0)
+
+
+def equally_clean(coverages: Sequence[Coverage]) -> list[Coverage]:
+    """Random ligation follows a bin's near contacts, so it would carry their changes into the far ones."""
+    return [each.without(floor) for each, floor in zip(coverages, excess_floors(coverages), strict=True)]
 
 
 def plain_arrays(counts: sparse.csr_array) -> tuple[Ints, Ints, np.ndarray]:

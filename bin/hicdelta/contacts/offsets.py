@@ -16,7 +16,14 @@ from scipy import ndimage, sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.copy_number import copy_number_steps
-from hicdelta.contacts.coverage import Coverage, coverage, plain_arrays
+from hicdelta.contacts.coverage import (
+    Coverage,
+    coverage,
+    equally_clean,
+    excess_floors,
+    in_contacts,
+    plain_arrays,
+)
 from hicdelta.contacts.matrix import Contacts, partners
 from hicdelta.contacts.resolution import longest_tad
 from hicdelta.contacts.scaled import ScaledBand
@@ -136,7 +143,8 @@ def relative_biases(coverages: Sequence[Coverage], valid: Bools) -> Floats:
     biases = np.zeros((len(coverages), len(valid)))
     if not valid.any():
         return biases
-    near, far = (np.array([getattr(each, part)[valid] for each in coverages]) for part in ("near", "far"))
+    cleaned = equally_clean(coverages)
+    near, far = (np.array([getattr(each, part)[valid] for each in cleaned]) for part in ("near", "far"))
     total = _log_ratios(near + far)
     smooth_near, smooth_far, smooth_total = (
         ndimage.median_filter(logs, (1, SMOOTHING_BINS), mode="nearest")
@@ -146,15 +154,6 @@ def relative_biases(coverages: Sequence[Coverage], valid: Bools) -> Floats:
     is_present = total > np.log(LEAST_COVERAGE)
     biases[:, valid] = np.exp(shared + total - smooth_total) * is_present
     return biases
-
-
-def excess_floors(coverages: Sequence[Coverage]) -> Floats:
-    """The part of each library's floor that goes beyond the cleanest library's share of background."""
-    shares = np.array([each.background for each in coverages])
-    if not (shares > 0).any():
-        return np.zeros(len(coverages))
-    floors = np.array([each.floor for each in coverages])
-    return np.where(shares > 0, floors * (1 - np.nanmin(shares) / np.maximum(shares, 1e-300)), 0)
 
 
 def comparable(maps: Sequence[Contacts]) -> list[Contacts]:
@@ -168,12 +167,6 @@ def comparable(maps: Sequence[Contacts]) -> list[Contacts]:
     logs = np.log(np.where(biases > 0, biases, np.nan))
     common = np.mean([np.log(each.weights) for each in maps] + logs, axis=0)
     return [replace(each, weights=np.exp(common - own)) for each, own in zip(maps, logs, strict=True)]
-
-
-def in_contacts(sums: Coverage, counts: sparse.csr_array) -> Coverage:
-    """The sums in units of one contact, which is far less than 1 in a map that is normalised to sum to 1."""
-    contact = counts.data.min(initial=1, where=counts.data > 0)
-    return replace(sums, own=sums.own / contact, near=sums.near / contact, far=sums.far / contact)
 
 
 def _log_ratios(contacts: Floats) -> Floats:

@@ -12,13 +12,27 @@ from hicdelta.differential.model import fit
 from hicdelta.differential.scores import Scores, known_mean
 
 COLUMNS = ["measure", "shift", "standard_error", "between_replicates", "pvalue", "verdict", "reason"]
+BACKGROUND_EXPLAINS = "the libraries differ in background, which could explain the shift"
 MEDIAN_VARIANCE = np.pi / 2  # over that of a mean
 
 
-def verdicts(measures: Mapping[str, Scores], design: Design, criteria: Criteria) -> pd.DataFrame:
-    """A row for each measure, for the design's first contrast."""
-    rows = [{"measure": name, **_verdict(scores, design, criteria)} for name, scores in measures.items()]
-    return pd.DataFrame(rows, columns=COLUMNS)
+def verdicts(
+    measures: Mapping[str, Scores],
+    design: Design,
+    criteria: Criteria,
+    undiluted: Mapping[str, Scores] | None = None,
+) -> pd.DataFrame:
+    """A row for each measure, for the design's first contrast.
+
+    Background dilutes some measures, and only an upper bound of it is known. `undiluted` has those measures
+    with that bound taken away, and a shift gets its verdict only if it holds both ways.
+    """
+    rows = {name: _verdict(scores, design, criteria) for name, scores in measures.items()}
+    for name, scores in (undiluted or {}).items():
+        verdict = rows[name].get("verdict")
+        if verdict in ("up", "down") and _verdict(scores, design, criteria).get("verdict") != verdict:
+            rows[name] |= {"verdict": None, "reason": BACKGROUND_EXPLAINS}
+    return pd.DataFrame([{"measure": name, **row} for name, row in rows.items()], columns=COLUMNS)
 
 
 def _verdict(scores: Scores, design: Design, criteria: Criteria) -> dict[str, object]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.arrays import Floats
-from hicdelta.contacts.coverage import DISTANCE_CLASSES, Coverage, coverage_products
+from hicdelta.contacts.coverage import DISTANCE_CLASSES, Coverage, coverage_products, excess_shares
 from hicdelta.contacts.offsets import Offsets
 from hicdelta.contacts.resolution import longest_tad
 from hicdelta.differential.scores import Scores, known_mean
@@ -53,7 +53,12 @@ def background_table(scores: Scores, samples: list[str]) -> pd.DataFrame:
     shares = 2 ** pd.DataFrame(scores.values).median()
     reason = pd.Series("no contacts between places 10 Mb or more apart", shares.index).where(shares.isna())
     return pd.DataFrame(
-        {"sample": samples, "background": shares, "excess": shares - shares.min(), "reason": reason}
+        {
+            "sample": samples,
+            "background": shares,
+            "excess": excess_shares(shares.to_numpy()),
+            "reason": reason,
+        }
     )
 
 

@@ -74,7 +74,7 @@ def coarser(sums: Coverage, factor: int) -> Coverage:
     by_distance = np.convolve(sums.by_distance, tent)[factor - 1 :][firsts]
     # Some contacts between the finer bins now lie within one.
     moved = min((by_distance[0] - own.sum()) / max(near.sum(), 1e-300), 0.5) * near
-    return Coverage(own + moved, near - 2 * moved, far, by_distance, sums.floor)
+    return Coverage(own + moved, near - 2 * moved, far, by_distance, sums.floor, max(sums.reach // factor, 1))
 
 
 def fit_background(coverage: Floats, by_distance: Floats) -> Background:

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
-from hicdelta.contacts.coverage import Coverage, coverage_products
-from hicdelta.contacts.offsets import BandStore, covered_bins, excess_floors, relative_biases
+from hicdelta.contacts.coverage import Coverage, coverage_products, excess_floors
+from hicdelta.contacts.offsets import BandStore, covered_bins, relative_biases
 from hicdelta.differential.features import LEAST_FEATURES, TOO_FEW
 from hicdelta.differential.scores import Scores
 from hicdelta.differential.stretches import HALF_A_CONTACT, LEAST_EXPECTED

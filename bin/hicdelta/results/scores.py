@@ -45,7 +45,11 @@ BACKGROUND = Table(
     [
         SAMPLE,
         Column("background", float, "The most that it can be, as a share of the contacts between bins"),
-        Column("excess", float, "That share less the cleanest library's. Scores are corrected for this"),
+        Column(
+            "excess",
+            float,
+            "The share that must go to leave it as clean as the cleanest library. Scores are corrected for this",
+        ),
         REASON,
     ],
 )
