@@ -139,8 +139,8 @@ GENOME = Table(
             "verdict",
             str,
             "`unchanged` if the shift is within the least effect. Otherwise `up` or `down` if `pvalue` is "
-            "at most `--fdr`, and NA if not. Without replicates it need only exceed counting noise. A shift of "
-            "compartments that background could explain is NA too",
+            "at most `--fdr`, and NA if not. Without replicates it need only exceed counting noise. A shift "
+            "of compartments that background could explain is NA too",
         ),
         REASON,
     ],

@@ -48,7 +48,7 @@ BACKGROUND = Table(
         Column(
             "excess",
             float,
-            "The share that must go to leave it as clean as the cleanest library. Scores are corrected for this",
+            "The share that must go to leave it as clean as the cleanest. Scores are corrected for this",
         ),
         REASON,
     ],
