@@ -75,7 +75,9 @@ def _overview() -> typer.Typer:
     app = typer.Typer(add_completion=False)
 
     @app.callback(invoke_without_command=True)
-    def overview(context: typer.Context, version: bool = typer.Option(False, "--version")) -> None:
+    def overview(
+        context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")
+    ) -> None:
         """Compare Hi-C maps. `hicdelta run` does everything; each other step also works alone."""
         typer.echo(__version__ if version else context.get_help())
 

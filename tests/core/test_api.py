@@ -60,7 +60,8 @@ def test_a_path_a_cooler_and_an_opened_map_give_the_same(two_chromosomes):
 def test_a_list_of_replicates_is_their_sum(two_chromosomes):
     paths = sorted(two_chromosomes.glob("control_*.cool"))
     apart = sum(cooler.Cooler(str(path)).matrix(balance=False).fetch("chr3") for path in paths)
-    assert (api.open_map(paths).read("chr3", "100kb").counts.toarray() == np.triu(apart)).all()
+    for given in (paths, dict(zip("ab", paths, strict=True))):
+        assert (api.open_map(given).read("chr3", "100kb").counts.toarray() == np.triu(apart)).all()
 
 
 def test_written_tables_read_back_whole(two_chromosomes, tmp_path):

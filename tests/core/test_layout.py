@@ -17,14 +17,14 @@ MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))
     for path in sorted(PACKAGE.rglob("*.py"))
 }
-BASE = {"__init__", "arrays", "compiled", "errors", "parallel", "plan", "progress", "results"}
+BASE = {"__init__", "arrays", "compiled", "errors", "memory", "parallel", "plan", "progress", "results"}
 OUTER = {"io", "report", "api", "tools", "cli", "__main__"}
 SCIENCE = {name.split(".")[0] for name in MODULES} - BASE - OUTER  # a new package is science
 MAY_IMPORT = {
     **dict.fromkeys(BASE, BASE),
     **dict.fromkeys(SCIENCE, BASE | SCIENCE),
     "contacts": BASE,
-    "planning": BASE | {"contacts"},
+    "planning": BASE | {"contacts", "differential"},  # for formulas
     "io": BASE | {"contacts", "planning"},
     "report": BASE | SCIENCE | {"io"},
     "api": BASE | SCIENCE | {"io", "report"},

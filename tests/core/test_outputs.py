@@ -1,3 +1,5 @@
+import bz2
+import gzip
 import subprocess
 import sys
 
@@ -60,3 +62,13 @@ def test_a_table_saved_again_by_pandas_reads_the_same(tmp_path):
     write_table(pd.DataFrame({"chrom": ["1", "2"], "called": pd.array([True, None])}), tmp_path / "ours.tsv")
     pd.read_csv(tmp_path / "ours.tsv", sep="\t").to_csv(tmp_path / "again.tsv", sep="\t", index=False)
     assert read_table(tmp_path / "again.tsv").equals(read_table(tmp_path / "ours.tsv"))
+
+
+@pytest.mark.parametrize(("ending", "codec"), [(".gz", gzip), (".bz2", bz2)])
+def test_an_ending_compresses_a_table_and_its_content_tells_how_to_read_it(tmp_path, ending, codec):
+    tads = pd.DataFrame({"chrom": ["1"], "start": [0], "end": [50], "name": ["a"]})
+    packed = tmp_path / f"wt.tads.bed{ending}"
+    write_table(tads, packed, header=False)
+    assert codec.decompress(packed.read_bytes()) == b"1\t0\t50\ta\n"
+    assert read_table(packed).equals(tads)
+    assert read_table(packed.rename(tmp_path / "wt.tads.bed")).equals(tads)

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from hicdelta.api.intervals import as_tads
+from hicdelta.io.genes import read_genes
 from hicdelta.io.intervals import read_intervals, read_tads, read_track
 
 
@@ -85,3 +86,14 @@ def test_result_tables_serve_as_tracks_and_tads(saved):
     assert set(read_track(saved(*INSULATION))["value"]) == {-0.5}
     tested = saved("chrom start end bins effect name subtype", "chr1 0 100 4 0.1 mine loss")
     assert rows_of(read_tads(tested)) == [["chr1", 0, 100, "mine"]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["strand chrom start end name", "+ 1 10 90 A", "- 1 110 190 B", ". 1 210 290 C"],
+        ["chrom start end name remark Strand", "1 10 90 A - 1", "1 110 190 B + -1", "1 210 290 C - NA"],
+    ],
+)
+def test_a_header_says_which_column_holds_the_strand(saved, rows):
+    assert read_genes(saved(*rows))["strand"].fillna("").tolist() == ["+", "-", ""]

@@ -108,7 +108,7 @@ def open_map(source: Map) -> ContactMap:
         return map_files.open_map(source.uri.removesuffix("::/"))
     if not isinstance(source, Iterable):
         raise InputError(f"{source!r} is not a map", "Give a path, a Cooler, or a list of them")
-    parts = [open_map(each) for each in source]
+    parts = [open_map(each) for each in map_list(source)]
     if not parts:
         raise InputError("No map is given", "Give at least one")
     return summed(parts)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from hicdelta.api.arguments import File
-from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
+from hicdelta.contacts.genome import Chromsizes, respelled
 from hicdelta.errors import InputError
 from hicdelta.io.boundaries import tads_in
 from hicdelta.io.intervals import read_intervals, read_tads, read_track
@@ -68,9 +68,8 @@ def _placed(frame: pd.DataFrame, chromsizes: Chromsizes | None) -> pd.DataFrame:
             f"Row {frame.index[is_sound.argmin()]} of the data frame is no interval",
             "Give a chromosome and two whole positions, the start before the end",
         )
-    known = spelled_as(chromsizes or {})
-    names = table["chrom"].astype("str").str.replace(r"^(\d+)\.0$", r"\1", regex=True)
-    spelling = {name: known.get(canonical(name), name) for name in names.unique()}
+    names = table["chrom"].astype("str")
+    spelling = respelled(names.unique(), chromsizes or {})
     return table.assign(
         chrom=names.map(spelling).astype("str"), start=start.astype("int64"), end=end.astype("int64")
     )

@@ -8,6 +8,7 @@ import pandas as pd
 from hicdelta.api.arguments import as_list
 from hicdelta.api.intervals import TableSource
 from hicdelta.errors import InputError
+from hicdelta.io.source import COMPRESSED
 
 Named = TableSource | Iterable[TableSource] | Mapping[str, TableSource] | None
 
@@ -30,7 +31,7 @@ def by_name(given: Named, unnamed: str, alone: str = "") -> dict[str, TableSourc
         elif alone and len(listed) == 1:
             name = alone
         else:
-            name = Path(Path(source).name.removesuffix(".gz")).stem
+            name = Path(COMPRESSED.sub("", Path(source).name)).stem
         if not name.strip() or name.strip() in sources:
             cause = f"Two inputs are both named {name}" if name.strip() else f"{source} has an empty name"
             raise InputError(cause, "Name each, as in CTCF=ctcf.bed")

@@ -57,6 +57,13 @@ def spelled_as(chromsizes: Chromsizes) -> dict[str, str]:
     return {canonical(name): name for name in chromsizes}
 
 
+def respelled(names: Iterable[str], chromsizes: Chromsizes) -> dict[str, str]:
+    """From each name to this genome's spelling of it, or to itself if the genome lacks it."""
+    known = spelled_as(chromsizes)
+    plain = {name: re.sub(r"^(\d+)\.0$", r"\1", name) for name in names}  # a data frame held it as a float
+    return {name: known.get(canonical(own), own) for name, own in plain.items()}
+
+
 def select(chromsizes: Chromsizes, chromosomes: str | None = None, shard: str = "1/1") -> list[str]:
     """The chromosomes that `--chromosomes` and `--shard` leave, in the genome's order."""
     if chromosomes is not None:

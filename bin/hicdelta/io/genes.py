@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.io.intervals import intervals_by_row
+from hicdelta.io.intervals import cells_under, intervals_by_row
 from hicdelta.io.text import numbered_lines
 
 STRAND = re.compile(r"""[\t,;| ]["']*([+-])"?(?=[\t,;| \n]|$)""")
+SIGNS = {"+": "+", "-": "-", "1": "+", "-1": "-"}  # BioMart writes numbers
 # The attribute of GTF and GFF, or Ensembl's id in any column.
 GENE_ID = re.compile(r'\bgene_id[ =]"*([^";\s]+)|\b(ENS[A-Z]*G\d{11})|\bID=(?:gene[:-])?([^";\s]+)')
 
@@ -24,6 +25,8 @@ def read_genes(path: Path) -> pd.DataFrame:
                 strands[number] = strand[1]
             if gene_id := GENE_ID.search(line):
                 ids[number] = gene_id[1] or gene_id[2] or gene_id[3]
+    if column := cells_under("strand", path):
+        strands = {number: SIGNS[cell] for number, cell in column.items() if cell in SIGNS}
     genes["strand"] = pd.Series(genes.index.map(strands.get), genes.index, "str")
     genes["gene_id"] = pd.Series(genes.index.map(ids.get), genes.index, "str")
     return genes.reset_index(drop=True)

@@ -2,13 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hicdelta.errors import InputError, excerpt
-from hicdelta.io.text import SEPARATORS, cells, column_key, position
+from hicdelta.io.text import SEPARATORS, cells, column_key, numbered_lines, position, without_summaries
 
+LINES_TO_JUDGE_BY = 1000
 NOT_DATA = re.compile(r"""[\s,;|"]*($|#|(track|browser)\b|sep=)""")
 UNKNOWN_ANCHOR = [".", "-1", "-1"]  # in BEDPE
 STRANDS = {"+", "-", "++", "+-", "-+", "--", "."}
@@ -40,6 +41,21 @@ class Layout:
 
 
 AFTER_ROW_NUMBER = Layout("\t", (1, 2, 3), name=(4,))
+
+
+def first_lines(path: Path) -> list[tuple[int, str]]:
+    """Those that the format is told by, with their numbers."""
+    return list(itertools.islice(without_summaries(numbered_lines(path)), LINES_TO_JUDGE_BY))
+
+
+def data_lines(path: Path, first_row: int = 1) -> Iterator[tuple[int, str]]:
+    """From `first_row` on, without blank rows, comments, totals and repeats of the header above it."""
+    header = None
+    for number, line in without_summaries(numbered_lines(path)):
+        if number < first_row:
+            header = line if line.strip() else header
+        elif line != header and not NOT_DATA.match(line):
+            yield number, line
 
 
 def find_layout(path: Path, head: Sequence[tuple[int, str]]) -> tuple[int, Layout]:

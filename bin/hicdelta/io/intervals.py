@@ -2,29 +2,29 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.contacts.genome import Chromsizes, canonical, spelled_as
+from hicdelta.contacts.genome import Chromsizes, respelled
 from hicdelta.errors import InputError
 from hicdelta.io.annotations import GTF_ROW, Interval, Lines, gtf_genes
 from hicdelta.io.boundaries import POSITION, boundaries_in, boundary_heading, tads_in
 from hicdelta.io.interval_layout import (
-    NOT_DATA,
     TOPDOM_TAGS,
     UNKNOWN_ANCHOR,
     Layout,
+    data_lines,
     find_layout,
+    first_lines,
     not_an_interval,
 )
 from hicdelta.io.tables import MAX_ROWS
-from hicdelta.io.text import cells, numbered_lines, numbers, position, without_summaries
+from hicdelta.io.text import cells, numbers, position
 from hicdelta.io.variants import vcf_variants
 
-LINES_TO_JUDGE_BY = 1000
 TAD_HEADINGS = "tag name"
 # The scores of hicdelta, cooltools and others, where they do not stand fourth.
 VALUE_HEADINGS = r"value score signal e1 pc1 log2_insulation_score_\d+ effect"
@@ -60,6 +60,26 @@ def intervals_by_row(path: Path, chromsizes: Chromsizes | None) -> pd.DataFrame:
     return (table if boundaries is None else boundaries)[["chrom", "start", "end", "name"]]
 
 
+def cells_under(heading: str, path: Path) -> dict[int, str]:
+    """A further column of a table of intervals, by the number of the line. Empty if no header names it."""
+    head = first_lines(path)
+    if _annotation_reader(head):
+        return {}
+    first_row, layout = find_layout(path, head)
+    if heading not in layout.headings:
+        return {}
+    return {
+        number: dict(zip(layout.headings, cells(line, layout.separator), strict=False)).get(heading, "")
+        for number, line in data_lines(path, first_row)
+    }
+
+
+def _annotation_reader(head: list[tuple[int, str]]) -> Callable[[Path, Lines], Iterable[Interval]] | None:
+    if head and head[0][1].startswith("##fileformat=VCF"):
+        return vcf_variants
+    return gtf_genes if any(GTF_ROW.match(line) for _, line in head) else None
+
+
 def _labelled_intervals(
     path: Path, chromsizes: Chromsizes | None, preferred: str, *, boundaries: bool = True
 ) -> pd.DataFrame:
@@ -67,22 +87,16 @@ def _labelled_intervals(
 
     With `boundaries`, the column that marks them is read in its place, under its own heading.
     """
-    lines = without_summaries(numbered_lines(path))
-    head = list(itertools.islice(lines, LINES_TO_JUDGE_BY))
-    rows = (row for row in itertools.chain(head, lines) if not NOT_DATA.match(row[1]))
-    if head and head[0][1].startswith("##fileformat=VCF"):
-        return _as_table(vcf_variants(path, rows), path, chromsizes)
-    if any(GTF_ROW.match(line) for _, line in head):
-        return _as_table(gtf_genes(path, rows), path, chromsizes)
+    head = first_lines(path)
+    if read := _annotation_reader(head):
+        return _as_table(read(path, data_lines(path)), path, chromsizes)
 
     first_row, layout = find_layout(path, head)
     marker = boundary_heading(layout.headings) if boundaries else None
     patterns = [marker] if marker else preferred.split()
     matching = [i for each in patterns for i, key in enumerate(layout.headings) if re.fullmatch(each, key)]
     layout = replace(layout, name=tuple(matching[:1]) or layout.name)
-    header = next((line for number, line in head if number == first_row - 1), None)
-    data = (row for row in rows if row[0] >= first_row and row[1] != header)
-    table = _as_table(_tabular(path, data, layout), path, chromsizes)
+    table = _as_table(_tabular(path, data_lines(path, first_row), layout), path, chromsizes)
     if marker:
         marks = numbers(table["name"], path).fillna(table["start"]) if marker == POSITION else table["name"]
         table = table.assign(**{marker: marks}, name=pd.Series(index=table.index, dtype="str"))
@@ -104,10 +118,7 @@ def _as_table(intervals: Iterable[Interval], path: Path, chromsizes: Chromsizes 
         )
     if "domain" in (names := set(table["name"].unique())) and names <= TOPDOM_TAGS:
         table = table[table["name"] == "domain"].copy()
-    known = spelled_as(chromsizes or {})
-    # A data frame that held chromosomes as floats writes 1.0.
-    plain = {name: re.sub(r"^(\d+)\.0$", r"\1", name) for name in table["chrom"].unique()}
-    spelling = {name: known.get(canonical(own), own) for name, own in plain.items()}
+    spelling = respelled(table["chrom"].unique(), chromsizes or {})
     table["chrom"] = table["chrom"].map(spelling).astype("str")
     return table
 

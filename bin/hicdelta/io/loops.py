@@ -1,39 +1,32 @@
 """Users' lists of loops: BEDPE, and the tables of HiCCUPS, Mustache, chromosight and cooltools."""
 
-import itertools
 from pathlib import Path
 
 import pandas as pd
 
 from hicdelta.errors import InputError
-from hicdelta.io.interval_layout import NOT_DATA, Layout, find_layout
-from hicdelta.io.text import cells, column_key, numbered_lines, numbers, position, without_summaries
+from hicdelta.io.interval_layout import NOT_DATA, Layout, data_lines, find_layout, first_lines
+from hicdelta.io.text import cells, numbers, position
 
 COLUMNS = ["chrom1", "start1", "end1", "chrom2", "start2", "end2"]
 MAX_LOOPS = 2_000_000
-LINES_TO_JUDGE_BY = 1000
 REMEDY = "Give a BEDPE file: the chromosome, start and end of both anchors"
 
 
 def holds_pairs(path: Path) -> bool:
     """Whether each row has two places, as in BEDPE, and not one, as in BED."""
-    head = list(itertools.islice(without_summaries(numbered_lines(path)), LINES_TO_JUDGE_BY))
+    head = first_lines(path)
     return bool(find_layout(path, head)[1].second) or all(NOT_DATA.match(line) for _, line in head)
 
 
 def read_loops(path: Path) -> pd.DataFrame:
     """The six columns of BEDPE as written, and `selection` if hicdelta made the list. Indexed by row."""
-    lines = without_summaries(numbered_lines(path))
-    head = list(itertools.islice(lines, LINES_TO_JUDGE_BY))
-    first_row, layout = find_layout(path, head)
-    header = next((line for number, line in reversed(head[: first_row - 1]) if line.strip()), "")
-    headings = [column_key(cell) for cell in cells(header, layout.separator)]
+    first_row, layout = find_layout(path, first_lines(path))
+    headings = layout.headings
     selection = headings.index("selection") if {"selection", "found_in"} <= {*headings} else None
 
     rows, chances = {}, {}
-    for number, line in itertools.chain(head, lines):
-        if number < first_row or NOT_DATA.match(line) or line == header:
-            continue
+    for number, line in data_lines(path, first_row):
         row = cells(line, layout.separator)
         rows[number] = _anchors(
             row if len(row) >= len(COLUMNS) else line.split(), layout, f"{path}, row {number}"

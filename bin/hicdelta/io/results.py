@@ -1,15 +1,20 @@
 """Result tables: tab-separated, with NA for what is unknown and true or false for flags."""
 
+import io
 import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from hicdelta.errors import InputError
-from hicdelta.io.files import input_file, output_file
+from hicdelta.io.files import output_file
+from hicdelta.io.kinds import opened_text
+from hicdelta.io.source import COMPRESSED
 from hicdelta.results import Table, all_tables, table_with
 
 # A spreadsheet would run such a cell as a formula. Bare signs, as in a strand or an SV type, are harmless.
@@ -30,8 +35,14 @@ def write_result(declared: Table, table: pd.DataFrame, path: Path) -> None:
 
 
 def write_table(table: pd.DataFrame, path: Path, *, header: bool = True, exact: bool = False) -> None:
-    """BED and bedGraph have no `header`. `exact` keeps every digit, for a table that a later step reads."""
-    with output_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    """BED and bedGraph have no `header`. `exact` keeps every digit, for a table that a later step reads.
+
+    An ending such as .gz compresses it.
+    """
+    with (
+        output_file(path) as draft,
+        io.TextIOWrapper(pa.output_stream(draft), encoding="utf-8", newline="") as file,
+    ):
         if header:
             file.write("\t".join(_quoted(str(name)) for name in table.columns) + "\n")
         # One format for each row is several times as fast as to_csv.
@@ -53,20 +64,19 @@ def read_table(path: Path, needed: Collection[str] = ()) -> pd.DataFrame:
 
 
 def _read(path: Path, needed: Collection[str], declared: Table | None) -> pd.DataFrame:
-    source = input_file(path)
+    file_name = COMPRESSED.sub("", path.name)
     try:
-        first = _first_row(source)
-        has_header = declared.header if declared else not _is_interval(first, path)
+        first = _first_row(path)
+        has_header = declared.header if declared else not _is_interval(first, file_name)
         if has_header:
             names = [name.removeprefix("#") for name in first[:1]] + first[1:]
             declared = declared or table_with(names)
         else:
-            declared = declared or _headerless(path.name, len(first))
+            declared = declared or _headerless(file_name, len(first))
             names = (declared.names if declared else list(BED_COLUMNS))[: len(first) or None]
         kinds = _kinds(names, declared)
-        table = pd.read_csv(
-            source,
-            sep="\t",
+        table = _parsed(
+            path,
             names=names,
             header=0 if has_header else None,
             dtype={name: DTYPES[kind] for name, kind in kinds.items() if kind in DTYPES},
@@ -85,17 +95,22 @@ def _read(path: Path, needed: Collection[str], declared: Table | None) -> pd.Dat
     return table
 
 
+def _parsed(path: Path, **options: Any) -> pd.DataFrame:
+    with opened_text(path) as stream:
+        return pd.read_csv(stream, sep="\t", **options)
+
+
 def _first_row(path: Path) -> list[str]:
     try:
-        return pd.read_csv(path, sep="\t", header=None, nrows=1, dtype=str, na_filter=False).iloc[0].tolist()
+        return _parsed(path, header=None, nrows=1, dtype=str, na_filter=False).iloc[0].tolist()
     except pd.errors.EmptyDataError:
         return []
 
 
-def _is_interval(row: list[str], path: Path) -> bool:
+def _is_interval(row: list[str], file_name: str) -> bool:
     """A header may hold numbers too, since samples can be named so. An empty list of TADs has no row."""
     if not row:
-        return path.suffix.lower() in (".bed", ".bedgraph")
+        return file_name.lower().endswith((".bed", ".bedgraph"))
     return len(row) >= 3 and row[1].isdecimal() and row[2].isdecimal() and row[0] != "sample"
 
 

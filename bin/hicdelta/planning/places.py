@@ -18,6 +18,7 @@ def expected_places(plan: Plan) -> list[str]:
         "sample": [sample.id for sample in plan.samples],
         "group": [group.id for group in plan.groups],
         "contrast": [contrast.id for contrast in plan.contrasts],
+        "kind": ["tads", "boundaries", "loops", "compartments"],
     }
     places = set()
     for pattern in (*OTHER_FILES, *(table.path for table in all_tables() if "/" in table.path)):

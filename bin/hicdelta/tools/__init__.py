@@ -1,1 +1,1 @@
-"""One Typer app a step: parse, read, call, write."""
+"""One Typer app a step: parse, call the API, write."""
