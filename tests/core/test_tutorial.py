@@ -23,4 +23,6 @@ def test_the_tutorial_finds_the_planted_changes_and_draws_one(tmp_path, monkeypa
     assert (bioframe.coverage(planted, found)["coverage"] > 0).mean() >= 0.8
     assert (bioframe.coverage(found, planted)["coverage"] > 0).mean() >= 0.8
     assert api.read_table("tads.tsv")["called"].sum() == len(found)
+    paired = names["paired"].tables["tads"].query("called")
+    assert (bioframe.coverage(planted, paired)["coverage"] > 0).mean() >= 0.8
     assert all(imread(name).std() > 0.05 for name in ("volcano.png", "top_change.png"))

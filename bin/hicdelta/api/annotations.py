@@ -1,4 +1,4 @@
-"""The part of `check` that reads signal and expression, and settles what each file is used for."""
+"""The part of `check` that reads all files but the maps, and settles what each is used for."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from hicdelta.api.intervals import PLACE, TableSource, as_intervals, described
+from hicdelta.api.genes import as_genes, expression_of, require_genes
+from hicdelta.api.intervals import PLACE, TableSource, described
+from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.orientation import Orientation, orienting_track
-from hicdelta.association.expression import matched_expression
-from hicdelta.association.genes import distinct_genes
 from hicdelta.contacts.genome import Chromsizes, canonical
 from hicdelta.errors import InputError
-from hicdelta.io.expression import expression_of_frame, read_expression
-from hicdelta.io.genes import read_genes
+from hicdelta.io.intervals import read_intervals, read_tads
+from hicdelta.io.maps.shared import listed
 from hicdelta.io.signal import read_signal
+from hicdelta.loops import ANCHORS
 from hicdelta.planning.problems import Problems
 
 
@@ -31,49 +32,49 @@ class Annotations:
     expression: Mapping[str, Path]
 
 
-def as_genes(source: TableSource) -> pd.DataFrame:
-    """One row for each gene, with chrom, start, end, name, strand and gene_id."""
-    if not isinstance(source, pd.DataFrame):
-        return distinct_genes(read_genes(Path(source)))
-    extra = source.reindex(columns=["strand", "gene_id"]).reset_index(drop=True)
-    return distinct_genes(as_intervals(source).join(extra))
-
-
-def expression_of(genes: pd.DataFrame, source: TableSource) -> pd.DataFrame:
-    """The expression of each of the genes, which have `gene` and `gene_id`. Refuses a table with none."""
-    table = expression_of_frame(source) if isinstance(source, pd.DataFrame) else read_expression(Path(source))
-    matched = matched_expression(genes, table)
-    if len(genes) and matched["log2_fold_change"].isna().all():
+def check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes) -> list[str]:
+    """Refuses a list that misses the maps, and returns notes. `kind` is its option, such as tads."""
+    if kind == "loops":
+        table = as_loops(path, genome)[ANCHORS[:3]].set_axis(PLACE, axis=1)
+    else:
+        table = {"tads": read_tads, "ctcf": as_motifs}.get(kind, read_intervals)(path, genome)
+    if table.empty:
+        return [f"The file given with --{kind} lists nothing."]
+    lengths = table["chrom"].map(genome)
+    if genome and lengths.isna().all() and kind != "svs":  # SVs are few, and may well lie elsewhere
         raise InputError(
-            f"The genes in {described(source)}, such as {table['label1'].iloc[0]}, are not among those of "
-            f"--genes on these chromosomes, such as {genes['gene'].iloc[0]}",
-            "Name them alike. A GTF as --genes has both symbols and Ensembl ids",
+            f"{path} has nothing on the maps' chromosomes: it has {listed(table['chrom'].unique())}, "
+            f"and they have {listed(genome)}",
+            "Give a file for the maps' genome, or a table of the chromosomes' other names with --aliases",
         )
-    return matched
-
-
-def require_genes(genes: TableSource | None) -> TableSource:
-    """Refuses expression without the genes that place it."""
-    if genes is None:
-        raise InputError("The table of expression does not say where its genes lie", "Give --genes as well")
-    return genes
+    if kept and kind in ("tads", "loops", "genes") and not table["chrom"].isin(list(kept)).any():
+        raise InputError(
+            f"{path} has nothing on {listed(kept)}, only on {listed(table['chrom'].unique())}",
+            "Choose other --chromosomes, or leave the file out",
+        )
+    if past := int((table["start"] >= lengths).sum()):
+        return [
+            f"{past:,} of the {len(table):,} intervals given with --{kind} lie past a chromosome's end. "
+            "Check that they are for the maps' assembly."
+        ]
+    return []
 
 
 def check_expression(
     tables: Mapping[str, TableSource], genes: TableSource | None, contrasts: Sequence[str], kept: Chromsizes
 ) -> tuple[dict[str, int], list[str]]:
     """From each contrast that has a table to that table's index, and notes on how many genes each names."""
-    listed = as_genes(require_genes(genes)).rename(columns={"name": "gene"})
-    listed = listed[listed["chrom"].map(canonical).isin(list(map(canonical, kept)))]
+    placed = as_genes(require_genes(genes)).rename(columns={"name": "gene"})
+    placed = placed[placed["chrom"].map(canonical).isin(list(map(canonical, kept)))]
     chosen: dict[str, int] = {}
     notes = []
     for index, (name, source) in enumerate(tables.items()):
         contrast = _contrast_named(name, contrasts, len(tables))
         if chosen.setdefault(contrast, index) != index:
             raise InputError(f"Two tables are for {contrast}", "Give one for each contrast")
-        known = expression_of(listed, source)["log2_fold_change"].count()
+        known = expression_of(placed, source)["log2_fold_change"].count()
         notes.append(
-            f"{Path(described(source)).name} gives {known:,} of {len(listed):,} genes a fold change, "
+            f"{Path(described(source)).name} gives {known:,} of {len(placed):,} genes a fold change, "
             f"which is read as target over reference of {contrast}."
         )
     return chosen, notes

@@ -6,23 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.api.annotations import Annotations, check_expression, check_tracks
+from hicdelta.api.annotations import Annotations, check_expression, check_intervals, check_tracks
 from hicdelta.api.inputs import Inputs
-from hicdelta.api.intervals import PLACE
-from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.loop_planning import planned_size
-from hicdelta.contacts.genome import Chromsizes, select
+from hicdelta.contacts.genome import select
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, COMPARTMENT_BIN, in_units, require_within_limit
 from hicdelta.differential.formula import read_formula
 from hicdelta.errors import InputError
 from hicdelta.io.aliases import inline_aliases
-from hicdelta.io.intervals import read_intervals, read_tads
 from hicdelta.io.maps import ContactMap, summed
 from hicdelta.io.maps.shared import choose_chromosomes, listed
 from hicdelta.io.sheet import entries, read_contrasts, read_sheet
 from hicdelta.io.sheet_maps import Locator, open_sheet_maps
 from hicdelta.io.text import column_key
-from hicdelta.loops import ANCHORS
 from hicdelta.plan import FORMAT, Plan, Resolutions
 from hicdelta.planning.design import (
     NO_BLOCK,
@@ -90,7 +86,7 @@ def make_plan(
                 resolutions.loops = planned_size(inputs, "loops" in given.intervals, notes)
     for kind, file in [*given.intervals.items(), *(("peaks", file) for file in given.peaks.values())]:
         with problems.noting(f"--{kind}"):
-            notes += _check_intervals(kind, file, genome, kept)
+            notes += check_intervals(kind, file, genome, kept)
     orientation = check_tracks(given, kept, compartment_bin, notes, problems)
     expression: dict[str, int] = {}
     if given.expression and not problems.messages:
@@ -207,33 +203,6 @@ def _resolutions(inputs: Inputs, asked: int | None, has_tads: bool, notes: list[
         compartments=inputs.compartment_resolution(),
         structure=inputs.structure_resolution(),
     )
-
-
-def _check_intervals(kind: str, path: Path, genome: Chromsizes, kept: Chromsizes) -> list[str]:
-    if kind == "loops":
-        table = as_loops(path, genome)[ANCHORS[:3]].set_axis(PLACE, axis=1)
-    else:
-        table = {"tads": read_tads, "ctcf": as_motifs}.get(kind, read_intervals)(path, genome)
-    if table.empty:
-        return [f"The file given with --{kind} lists nothing."]
-    lengths = table["chrom"].map(genome)
-    if genome and lengths.isna().all() and kind != "svs":  # SVs are few, and may well lie elsewhere
-        raise InputError(
-            f"{path} has nothing on the maps' chromosomes: it has {listed(table['chrom'].unique())}, "
-            f"and they have {listed(genome)}",
-            "Give a file for the maps' genome, or a table of the chromosomes' other names with --aliases",
-        )
-    if kept and kind in ("tads", "loops", "genes") and not table["chrom"].isin(list(kept)).any():
-        raise InputError(
-            f"{path} has nothing on {listed(kept)}, only on {listed(table['chrom'].unique())}",
-            "Choose other --chromosomes, or leave the file out",
-        )
-    if past := int((table["start"] >= lengths).sum()):
-        return [
-            f"{past:,} of the {len(table):,} intervals given with --{kind} lie past a chromosome's end. "
-            "Check that they are for the maps' assembly."
-        ]
-    return []
 
 
 def _depth_notes(design: StudyDesign, maps: Mapping[int, ContactMap]) -> list[str]:

@@ -79,6 +79,7 @@ def overlaps(places: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
 
 
 def chromosome_keys(table: pd.DataFrame) -> pd.Series:
+    """Each row's chromosome in one spelling, so that tables from different sources can be joined."""
     return table["chrom"].map({name: canonical(name) for name in table["chrom"].unique()}).astype(object)
 
 

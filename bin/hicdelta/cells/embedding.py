@@ -38,6 +38,7 @@ def near_contacts(cells: Iterable[sparse.csr_array]) -> Floats:
 
 
 def average_of(contacts: Floats) -> Average:
+    """The mean over cells of `contacts`, which is (cells, bins, diagonals)."""
     totals = contacts.sum(axis=1)
     shares = (contacts / np.maximum(totals, 1)[:, None]).sum(axis=0) / np.maximum((totals > 0).sum(axis=0), 1)
     return Average(shares.astype(np.float32), totals.mean(axis=0))

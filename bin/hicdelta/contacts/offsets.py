@@ -123,6 +123,7 @@ def fit_offsets(
 
 
 def covered_bins(coverages: Sequence[Coverage]) -> Bools:
+    """For each bin, whether all libraries together cover it well enough to be used."""
     total = np.sum([each.total for each in coverages], axis=0)
     return total > LEAST_COVERAGE * np.median(total[total > 0]) if total.any() else total > 0
 

@@ -55,6 +55,7 @@ class Overview:
 
 
 def overview_of(counts: sparse.csr_array, resolution: int) -> Overview:
+    """A chromosome's coverage and its pixels near the diagonal, from its upper triangle."""
     return Overview(resolution, coverage_of(counts), within_distances(counts, 0, NEAR_DIAGONALS))
 
 
@@ -72,4 +73,5 @@ def summed_overviews(parts: Sequence[Overview], resolution: int, length: int) ->
 
 
 def coverage_of(counts: sparse.csr_array) -> Floats:
+    """The ends of contacts in each bin, from the upper triangle."""
     return counts.sum(axis=0) + counts.sum(axis=1)

@@ -69,4 +69,5 @@ def largest_of(values: Floats) -> np.ndarray:
 
 
 def pick(values: Floats, places: np.ndarray) -> Floats:
+    """One of `values` along the last axis, at the index that `places` gives."""
     return np.take_along_axis(values, places[..., None], -1)[..., 0]

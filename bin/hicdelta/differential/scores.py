@@ -47,10 +47,12 @@ class Scores:
 
 
 def is_feature(table: pd.DataFrame) -> pd.Series:
+    """For each row, whether it has a place in the genome."""
     return table["start1" if "start1" in table else "start"].notna()
 
 
 def unknown_scores(features: pd.DataFrame, libraries: int, reason: str) -> Scores:
+    """NaN for each feature in each library, with the reason."""
     values = np.full((len(features), libraries), np.nan)
     return Scores(features.reset_index(drop=True).assign(reason=reason), values, values)
 

@@ -13,6 +13,7 @@ NODES = legendre.leggauss(36)
 
 
 def upper_tail(statistics: Floats) -> Floats:
+    """The chance that a Tracy–Widom variable (β = 1) exceeds each statistic."""
     s = np.asarray(statistics, float)
     logs, far = _log_body()(np.clip(s, *BODY)), s > BODY[1]
     logs[far] = _log_far_tail(s[far])

@@ -20,10 +20,12 @@ class Near:
 
 
 def with_flanks(bins: int) -> int:
+    """The diagonals that a TAD of so many bins and its flanks reach."""
     return bins * 4 // 3
 
 
 def near_diagonal(contacts: Contacts, least_width: int = 0) -> Near:
+    """A chromosome's balanced band, wide enough for the longest TAD and at least `least_width` bins."""
     longest = longest_tad(contacts.resolution)
     width = max(with_flanks(longest), BOUNDARY_DIAGONALS, least_width)
     weights = np.nan_to_num(contacts.weights).astype(np.float32)

@@ -10,8 +10,8 @@ import pandas as pd
 
 from hicdelta.contacts.genome import Chromsizes, respelled
 from hicdelta.errors import InputError
-from hicdelta.io.annotations import GTF_ROW, Interval, Lines, gtf_genes
 from hicdelta.io.boundaries import POSITION, boundaries_in, boundary_heading, tads_in
+from hicdelta.io.gtf import GTF_ROW, Interval, Lines, gtf_genes
 from hicdelta.io.interval_layout import (
     TOPDOM_TAGS,
     UNKNOWN_ANCHOR,

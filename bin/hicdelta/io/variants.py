@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hicdelta.io.annotations import Interval, Lines, attribute, required_position, tab_fields
+from hicdelta.io.gtf import Interval, Lines, attribute, required_position, tab_fields
 
 SYMBOLIC = re.compile(r"<(DEL|DUP|INV|INS|CNV|TRA|BND)\b")
 MATE = re.compile(r"[\[\]](.+):(\d+)[\[\]]")  # as in N[chr2:321682[

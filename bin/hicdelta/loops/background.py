@@ -51,6 +51,7 @@ def at(values: Floats, places: Ints) -> Floats:
 
 
 def is_covered(coverage: Floats) -> Bools:
+    """For each bin, whether its coverage is enough, against the median of the bins that have any."""
     return coverage > LEAST_COVERAGE * (np.median(coverage[coverage > 0]) if coverage.any() else 0)
 
 

@@ -32,6 +32,7 @@ class PileupSums:
 
 
 def empty_pileup() -> PileupSums:
+    """The sums of a pile-up of no loops."""
     return PileupSums(np.zeros((len(STEPS), len(STEPS))), np.zeros((len(STEPS), len(STEPS))), np.zeros(4))
 
 

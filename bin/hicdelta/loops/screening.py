@@ -51,6 +51,7 @@ def add_counts(band: Floats, counts: sparse.csr_array, factor: int) -> None:
 
 
 def near_map(band: Floats) -> NearMap:
+    """Masks the poor bins of a band of counts, (bins, diagonals), and fits its background."""
     from hicdelta.loops.pixel_loops import masked_sums
 
     n_bins, width = band.shape

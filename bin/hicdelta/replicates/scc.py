@@ -15,6 +15,7 @@ ADVISED_SMOOTHING = {10_000: 20, 25_000: 10, 40_000: 5, 100_000: 3, 500_000: 1, 
 
 
 def advised_smoothing(resolution: int) -> int:
+    """The smoothing window's half-width in bins, interpolated from HiCRep's advice for each bin size."""
     sizes, widths = zip(*ADVISED_SMOOTHING.items(), strict=True)
     return round(float(np.interp(np.log(resolution), np.log(sizes), widths)))
 

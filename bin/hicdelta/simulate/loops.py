@@ -63,6 +63,7 @@ def add_loops(band: Floats, loops: Sequence[Loop], target: bool, resolution: int
 
 
 def loop_truth(chrom: str, loops: Sequence[Loop], resolution: int) -> pd.DataFrame:
+    """The planted loops as BEDPE, with their change and their height in each condition."""
     rows = []
     for loop in loops:
         first, second = ((chrom, at * resolution, (at + 1) * resolution) for at in (loop.row, loop.column))

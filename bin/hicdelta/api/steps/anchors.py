@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from hicdelta.api.annotations import as_genes
 from hicdelta.api.arguments import File
+from hicdelta.api.genes import as_genes
 from hicdelta.api.intervals import TableSource, as_intervals
 from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.named import Named, by_name

@@ -113,6 +113,7 @@ def difftad(
 
 
 def diffdomain_measures(experiment: Experiment, tads: pd.DataFrame, size: int, threads: int) -> pd.DataFrame:
+    """DiffDomain's statistic for each TAD, between the merged maps in bins of `size` bp, in genome order."""
     known = tads["chrom"].isin(experiment.inputs.chromsizes)
     by_chromosome = sorted(tads[known].groupby("chrom"), key=lambda pair: -len(pair[1]))
 

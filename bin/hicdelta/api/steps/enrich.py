@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from hicdelta.api.annotations import as_genes, expression_of, require_genes
 from hicdelta.api.arguments import File, Seed
+from hicdelta.api.genes import as_genes, expression_of, require_genes
 from hicdelta.api.intervals import TableSource, as_intervals, as_table
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step

@@ -1,0 +1,40 @@
+"""Genes and their expression, given as files or as data frames."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from hicdelta.api.intervals import TableSource, as_intervals, described
+from hicdelta.association.expression import matched_expression
+from hicdelta.association.genes import distinct_genes
+from hicdelta.errors import InputError
+from hicdelta.io.expression import expression_of_frame, read_expression
+from hicdelta.io.genes import read_genes
+
+
+def as_genes(source: TableSource) -> pd.DataFrame:
+    """One row for each gene, with chrom, start, end, name, strand and gene_id."""
+    if not isinstance(source, pd.DataFrame):
+        return distinct_genes(read_genes(Path(source)))
+    extra = source.reindex(columns=["strand", "gene_id"]).reset_index(drop=True)
+    return distinct_genes(as_intervals(source).join(extra))
+
+
+def expression_of(genes: pd.DataFrame, source: TableSource) -> pd.DataFrame:
+    """The expression of each of the genes, which have `gene` and `gene_id`. Refuses a table with none."""
+    table = expression_of_frame(source) if isinstance(source, pd.DataFrame) else read_expression(Path(source))
+    matched = matched_expression(genes, table)
+    if len(genes) and matched["log2_fold_change"].isna().all():
+        raise InputError(
+            f"The genes in {described(source)}, such as {table['label1'].iloc[0]}, are not among those of "
+            f"--genes on these chromosomes, such as {genes['gene'].iloc[0]}",
+            "Name them alike. A GTF as --genes has both symbols and Ensembl ids",
+        )
+    return matched
+
+
+def require_genes(genes: TableSource | None) -> TableSource:
+    """Refuses expression without the genes that place it."""
+    if genes is None:
+        raise InputError("The table of expression does not say where its genes lie", "Give --genes as well")
+    return genes
