@@ -12,7 +12,7 @@ from hicdelta import api
 from hicdelta.contacts.matrix import band
 from hicdelta.io.results import read_table
 from hicdelta.replicates.agreement import agreement
-from hicdelta.replicates.scc import chromosome_scc, smooth
+from hicdelta.replicates.scc import chromosome_scc, gaps_filled, smooth
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,15 @@ def test_a_deeper_copy_scores_one_and_an_empty_map_is_unknown():
     scc, _ = chromosome_scc([values, 3 * values, 0 * values])
     assert scc[0, 1] == pytest.approx(1)
     assert np.isnan(scc[0, 2])
+
+
+def test_a_bin_that_only_one_library_masks_hardly_lowers_the_balanced_scc():
+    inside = np.add.outer(np.arange(200), np.arange(20)) < 200
+    whole = np.where(inside, np.random.default_rng(0).normal(10, 1, inside.shape), np.nan)
+    masked = whole.copy()
+    masked[100] = np.nan
+    scc, _ = chromosome_scc([smooth(gaps_filled(each), 3) for each in (whole, masked)])
+    assert scc[0, 1] > 0.99
 
 
 def verdicts(kinds, conditions):

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import ndimage
 
 from hicdelta.arrays import Floats
+from hicdelta.contacts.expected import band_expected
 from hicdelta.contacts.matrix import partners
 
 # HiCRep's advice on the smoothing's half-width, by bin size
@@ -18,6 +19,15 @@ def advised_smoothing(resolution: int) -> int:
     """The smoothing window's half-width in bins, interpolated from HiCRep's advice for each bin size."""
     sizes, widths = zip(*ADVISED_SMOOTHING.items(), strict=True)
     return round(float(np.interp(np.log(resolution), np.log(sizes), widths)))
+
+
+def gaps_filled(band: Floats) -> Floats:
+    """A balanced band (bins × diagonals) with the mean of its diagonal in each masked pixel.
+
+    A stripe of zeros that only one library has would outweigh all that two libraries share.
+    """
+    inside = partners(np.ones(len(band)), band.shape[1], 0)
+    return np.where(np.isnan(band), np.nan_to_num(band_expected(band)) * inside, band)
 
 
 def smooth(band: Floats, h: int) -> Floats:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
 import pandas as pd
 
 from hicdelta.api.arguments import Chromosomes, File, Length, Threads, Within, base_pairs, labels
@@ -15,7 +14,14 @@ from hicdelta.contacts.matrix import band
 from hicdelta.errors import InputError
 from hicdelta.parallel import parallel_map
 from hicdelta.replicates.agreement import agreement
-from hicdelta.replicates.scc import advised_smoothing, chromosome_scc, overall_scc, pair_table, smooth
+from hicdelta.replicates.scc import (
+    advised_smoothing,
+    chromosome_scc,
+    gaps_filled,
+    overall_scc,
+    pair_table,
+    smooth,
+)
 from hicdelta.results.replicates import AGREEMENT, SCC, SCC_BY_CHROMOSOME
 
 if TYPE_CHECKING:
@@ -75,7 +81,7 @@ def scc(
             contacts = each.read(chrom, size)
             width = min(reach // size + 1, contacts.n_bins)
             raw.append(smooth(band(contacts.counts, width), h))
-            balanced.append(smooth(np.nan_to_num(contacts.balanced_band(width)), h))
+            balanced.append(smooth(gaps_filled(contacts.balanced_band(width)), h))
         return [chromosome_scc(raw), chromosome_scc(balanced)]
 
     found = parallel_map(compare, inputs.chromosomes, threads)
