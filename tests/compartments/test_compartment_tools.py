@@ -52,7 +52,7 @@ def test_compartments_are_named_only_where_the_track_tells(tool, study, tmp_path
     assert len(read_table(tmp_path / "saddle.tsv")) == 2 * 20 * 20
 
 
-def test_diffcomp_ignores_threads_and_other_chromosomes(tool, study, tmp_path):
+def test_diffcomp_ignores_threads_and_its_effects_ignore_other_chromosomes(tool, study, tmp_path):
     folder, _ = study
     common = (
         "--reference",
@@ -63,9 +63,11 @@ def test_diffcomp_ignores_threads_and_other_chromosomes(tool, study, tmp_path):
         folder / "genes.bed",
     )
     tool("diffcomp", *common, "--threads", 2, "-o", tmp_path / "all.tsv")
+    tool("diffcomp", *common, "-o", tmp_path / "serial.tsv")
+    assert (tmp_path / "serial.tsv").read_bytes() == (tmp_path / "all.tsv").read_bytes()
     tool("diffcomp", *common, "--chromosomes", "chr1", "-o", tmp_path / "one.tsv")
     whole, one = read_table(tmp_path / "all.tsv"), read_table(tmp_path / "one.tsv")
-    assert whole["pvalue"][:200].equals(one["pvalue"])
+    assert whole["effect"][:200].equals(one["effect"])
     assert np.flatnonzero(whole["called"].fillna(False)).tolist() == list(range(50, 60))
     assert (whole["called"].isna() == whole["reason"].notna()).all()
 
