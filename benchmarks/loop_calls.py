@@ -14,6 +14,11 @@ from hicdelta.loops import FDR
 
 DEPTHS = (700, 5_000, 50_000)  # contacts in a bin; the first is that of gm12878_chr21
 BINS, SCENES = 1200, 5
+HALVED = {
+    "GM12878 chr21": ("gm12878_chr21/gm12878.cool", "chr21", 10_000),
+    "FOXP1": ("foxp1/gm12878.cool", "chr3", 5_000),
+    "Runx1": ("runx1_tiledc/esc_wt_C8.cool", "chr16", 4_000),  # cooltools takes no finer bins
+}
 
 
 def known_loops(card):
@@ -48,22 +53,27 @@ def known_loops(card):
 
 
 def halves(card):
-    card.section("The share of the calls from one half of that map that the other half has too")
-    counts = api.open_map(real("gm12878_chr21/gm12878.cool")).counts("chr21", loop_maps.SIZE)
-    first = thin(counts, 0.5, np.random.default_rng(0))
-    paths = [
-        loop_maps.write_cool(WORK / f"half{k}.cool", half, "chr21")
-        for k, half in enumerate([first, counts - first])
-    ]
+    card.section("The share of the calls from one random half of a map that the other half has too")
+    for name, (path, chrom, size) in HALVED.items():
+        contact_map = api.open_map(real(path))
+        counts = contact_map.counts(chrom, size)
+        if contact_map.is_regional:  # the peers would search the empty rest of the chromosome
+            covered = np.flatnonzero(np.diff(counts.indptr))
+            counts = counts[covered[0] : covered[-1] + 1, covered[0] : covered[-1] + 1]
+        first = thin(counts, 0.5, np.random.default_rng(0))
+        paths = [
+            loop_maps.write_cool(WORK / f"half{k}.cool", half, chrom, size)
+            for k, half in enumerate([first, counts - first])
+        ]
+        ours, beside = _agreement(*map(api.loops, paths))
+        for peer in CALLERS:
+            theirs, their_calls = _agreement(*(calls(peer, path) for path in paths))
+            card.check(f"{name}: against {peer} ({their_calls})", ours, at_least=theirs, beside=beside)
 
-    def agreement(one, other):
-        shared = matches(one, other).sum() + matches(other, one).sum()
-        return shared / max(len(one) + len(other), 1), f"{len(one)} and {len(other)} calls"
 
-    ours, beside = agreement(*map(api.loops, paths))
-    for peer in CALLERS:
-        theirs, their_calls = agreement(*(calls(peer, path) for path in paths))
-        card.check(f"Ours, against {peer} ({their_calls})", ours, at_least=theirs, beside=beside)
+def _agreement(one, other):
+    shared = matches(one, other).sum() + matches(other, one).sum()
+    return shared / max(len(one) + len(other), 1), f"{len(one)} and {len(other)} calls"
 
 
 def planted_loops(card):
