@@ -12,7 +12,8 @@ from hicdelta.contacts.coverage import coverage
 from hicdelta.contacts.matrix import coarsen
 from hicdelta.loops import sizes
 from hicdelta.loops.background import coarser, whole_background
-from hicdelta.loops.merging import step_up
+from hicdelta.loops.dots import Dots
+from hicdelta.loops.merging import ranked_loops, step_up
 from hicdelta.loops.windows import RADIUS, windows
 
 
@@ -31,7 +32,7 @@ def test_planted_loops_are_found_once_each(planted):
     factor = loop_maps.dots(planted.bins, planted.pixels, 5)
     found = api.loops(in_memory(planted.scene.draw(20_000, np.random.default_rng(0), factor)))
     assert found.settings["resolution"] == [10_000, 20_000]
-    assert matches(planted.loops, found).mean() >= 0.9
+    assert matches(planted.loops, found).mean() >= 0.85  # one lies beside the gap, and others beside stripes
     assert (~matches(found, planted.loops)).mean() <= 0.1
     assert matches(found, planted.loops).sum() == matches(planted.loops, found).sum()
 
@@ -115,3 +116,36 @@ def test_the_background_recovers_biases_and_decay():
 def test_the_step_up_is_benjamini_and_hochbergs():
     pvalues = np.random.default_rng(0).random(50) ** 3
     np.testing.assert_allclose(step_up(50 * pvalues), stats.false_discovery_control(pvalues))
+
+
+def test_loops_that_share_an_anchor_do_not_hide_each_other():
+    rng, firsts = np.random.default_rng(0), np.arange(40, 500, 60)
+    strong, weak = np.column_stack([firsts, firsts + 30]), np.column_stack([firsts, firsts + 37])
+    factor = loop_maps.dots(600, strong, 12) * loop_maps.dots(600, weak, 2.5)
+    found = api.loops(in_memory(loop_maps.scene(600, rng, []).draw(10_000, rng, factor)))
+    assert matches(loop_maps.as_bedpe(np.vstack([strong, weak])), found).all() and len(found) == 16
+
+
+@pytest.mark.parametrize(
+    ("block", "gap"), [(slice(197, 233), slice(200, 230)), (slice(198, 207), slice(200, 205))]
+)
+def test_a_corner_whose_sides_lie_in_a_gap_is_no_loop(block, gap):
+    rng, factor = np.random.default_rng(0), np.ones((400, 400))
+    factor[block, block] = 3
+    factor[gap] = factor[:, gap] = 0
+    assert api.loops(in_memory(loop_maps.scene(400, rng, []).draw(20_000, rng, factor))).empty
+
+
+def test_a_block_that_only_coarse_bins_take_for_a_dot_is_no_loop():
+    def level(place, edge_pvalue):
+        peaks = pd.DataFrame(
+            {"row": [place], "column": 2 * place, "pvalue": 1e-20, "edge_pvalue": edge_pvalue}
+        )
+        return Dots(peaks, np.full(300, 1000))
+
+    def is_called(*edge_pvalues):
+        levels = {("1", 5000 << k): level(40 >> k, each) for k, each in enumerate(edge_pvalues)}
+        return ranked_loops(levels, 0.1)["padj"].item() <= 0.1
+
+    assert not is_called(1, 1e-9) and is_called(0.04, 1e-9)
+    assert is_called(1, 0.04, 1e-9)  # a wide dot is flat in the finest bins

@@ -70,3 +70,12 @@ def test_anchors_name_promoters_count_peaks_and_orient_ctcf(tool, tmp_path):
     assert table["rad21.2"].tolist() == [2, 0, 0, 0, 0]
     with pytest.raises(InputError, match="no strands"):
         api.anchors(loops, ctcf=peaks)
+
+
+@pytest.mark.parametrize(("strands", "is_told"), [("+-", False), ("-+", True)])
+def test_a_motif_of_the_other_strand_is_pointed_out(strands, is_told):
+    pixels = np.arange(10, 170, 10).reshape(-1, 2)
+    starts = pixels.ravel() * 10_000
+    sites = pd.DataFrame({"chrom": "chr1", "start": starts, "end": starts + 19, "strand": list(strands * 8)})
+    notes = api.anchors(loop_maps.as_bedpe(pixels), ctcf=sites).notes
+    assert any("other strand" in note for note in notes) == is_told

@@ -4,12 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from hicdelta.association.genes import promoters
 from hicdelta.association.groups import overlaps
 from hicdelta.loops import ANCHORS
 
 ORIENTATIONS = ("convergent", "tandem", "divergent", "one site", "none")
+REVERSED = (
+    "More loops are divergent than convergent, so the CTCF motif was probably read from its other strand. "
+    "Swap + and - in the file of sites."
+)
 
 
 def anchor_table(
@@ -44,6 +49,12 @@ def orientations(first: pd.Series, second: pd.Series) -> np.ndarray:
     facing = first.isin(["+", "+-"]).astype(int) + second.isin(["-", "+-"])
     sites = first.notna().astype(int) + second.notna()
     return np.take(ORIENTATIONS, np.where(sites == 2, 2 - facing, 4 - sites))
+
+
+def looks_reversed(orientation: pd.Series) -> bool:
+    """By the sign test at 5%. Sites that had nothing to do with the loops would give as many of each."""
+    convergent, divergent = ((orientation == name).sum() for name in ("convergent", "divergent"))
+    return bool(special.bdtr(convergent, convergent + divergent, 0.5) < 0.05)
 
 
 def _reach(loops: pd.DataFrame, side: str) -> pd.DataFrame:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import spatial, special
 
-from hicdelta.arrays import Floats, Ints
+from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.loops.background import at
 from hicdelta.loops.screening import NearMap, candidates
 from hicdelta.loops.windows import AWAY, BELL, DOT_RADIUS, NEAREST, RADIUS, STEPS, batches
@@ -20,6 +20,7 @@ MAX_REACH = 500  # diagonals; longer loops are left to coarser bins
 KEPT_Z = 3.1  # a p-value of 0.001, which still helps to place a loop that coarser bins show
 MISFIT = 0.05  # biases and decay are not exact, so no background is known better than to this share
 LEAST_OVER_PRODUCT = 1 + 2 * MISFIT
+CLEAR_LEVEL = 0.05  # a peak with a larger `edge_pvalue` may well be a corner or the end of a stripe
 NO_DATA = 1e-9
 
 _BEFORE, _AFTER = STEPS < -DOT_RADIUS, STEPS > DOT_RADIUS
@@ -43,10 +44,28 @@ def reach_of(max_distance: int, resolution: int) -> int:
 def find_dots(near: NearMap, reach: int) -> Dots:
     """Searches the first `reach` diagonals."""
     places = candidates(near, reach)
-    is_kept = np.concatenate([_poisson_z(near, places[batch]) >= KEPT_Z for batch in batches(len(places))])
-    peaks = measure_dots(near, places[is_kept])
+    peaks = _peaks(near, places)
+    # Loops share anchors, so a dot's row or column often holds another, which must not pass for a stripe.
+    if len(clear := peaks.loc[peaks["edge_pvalue"] <= CLEAR_LEVEL, ["row", "column"]].to_numpy()):
+        is_beside = _are_beside(places, clear)
+        again = _peaks(near.without_dots(clear), places[is_beside]).rename(np.flatnonzero(is_beside).item)
+        peaks = pd.concat([peaks[~is_beside[peaks.index]], again]).sort_index()
     tests = near.background.pixels()[:reach] * (np.arange(reach) >= NEAREST)
-    return Dots(peaks[peaks["z"] >= KEPT_Z].reset_index(drop=True), tests)
+    return Dots(peaks.reset_index(drop=True), tests)
+
+
+def _are_beside(places: Ints, dots: Ints) -> Bools:
+    """Whether another dot reaches into the window. One that overlaps the place may be part of it."""
+    first, second = spatial.KDTree(dots).query(places, 2, p=np.inf)[0].T
+    nearest = np.where(first > 0, first, second)
+    return (nearest > 2 * DOT_RADIUS) & (nearest <= RADIUS + DOT_RADIUS)
+
+
+def _peaks(near: NearMap, places: Ints) -> pd.DataFrame:
+    """Those of the places that are worth keeping, indexed by their number."""
+    is_kept = np.concatenate([_poisson_z(near, places[batch]) >= KEPT_Z for batch in batches(len(places))])
+    peaks = measure_dots(near, places[is_kept]).set_axis(np.flatnonzero(is_kept))
+    return peaks[peaks["z"] >= KEPT_Z]
 
 
 def measure_dots(near: NearMap, places: Ints) -> pd.DataFrame:
@@ -80,6 +99,8 @@ def _measured(near: NearMap, places: Ints) -> dict[str, np.ndarray]:
     is_corner = _levels(centre)[:, 0] < LEAST_OVER_PRODUCT * _product_level(
         _levels(arms), _levels(counted(QUARTERS))
     )
+    # Where gaps hide a half-stripe, or half of the dot, nothing tells a dot from a corner.
+    is_hidden = (arms[1] <= NO_DATA).any(axis=1) | (np.tensordot(expected > 0, BELL) < BELL.sum() / 2)
     return {
         "row": places[:, 0],
         "column": places[:, 1],
@@ -87,7 +108,7 @@ def _measured(near: NearMap, places: Ints) -> dict[str, np.ndarray]:
         "expected": centre[1, :, 0] * dispersion * np.fmax.reduce(_levels(around), axis=1),
         "z": z,
         "pvalue": special.ndtr(-z),
-        "edge_pvalue": np.where(is_corner, 1, special.ndtr(-edge_z)),
+        "edge_pvalue": np.where(is_corner | is_hidden, 1, special.ndtr(-edge_z)),
     }
 
 

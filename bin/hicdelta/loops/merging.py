@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import spatial
 
 from hicdelta.arrays import Floats
-from hicdelta.loops.dots import Dots
+from hicdelta.loops.dots import CLEAR_LEVEL, Dots
 from hicdelta.loops.windows import DOT_RADIUS
 
 PLACING_LEVEL = 0.05  # the chance that noise in finer bins moves a loop, within its coarser dot
@@ -25,7 +25,9 @@ def ranked_loops(dots: Mapping[tuple[str, int], Dots], fdr: float) -> pd.DataFra
     tested = pd.Series(shares).groupby(level=1).sum()
     by_chromosome: dict[str, list[pd.DataFrame]] = {}
     for (chrom, size), each in dots.items():
-        peaks = each.peaks.assign(chrom=chrom, resolution=size)
+        peaks = each.peaks.assign(
+            chrom=chrom, resolution=size, is_clear=each.peaks["edge_pvalue"] <= CLEAR_LEVEL
+        )
         peaks["tests"] = len(tested) * tested[size] * (peaks["column"] - peaks["row"])
         peaks["by_chance"] = peaks["pvalue"] * peaks["tests"]
         by_chromosome.setdefault(chrom, []).append(peaks)
@@ -45,7 +47,11 @@ def centres(loops: pd.DataFrame) -> Floats:
 
 
 def _merged(levels: list[pd.DataFrame]) -> pd.DataFrame:
-    """A dot that also shows in finer bins takes its place from those, and keeps the better evidence."""
+    """A dot that also shows in finer bins takes its place from those, and keeps the better evidence.
+
+    A small block looks like a dot in coarse bins. So the evidence that a dot is no corner counts only if the
+    next finer bins that show it agree.
+    """
     merged, *coarser = sorted(levels, key=lambda level: level["resolution"].min() if len(level) else 0)
     for level in coarser:
         if level.empty or merged.empty:
@@ -59,10 +65,12 @@ def _merged(levels: list[pd.DataFrame]) -> pd.DataFrame:
         places = (2 * DOT_RADIUS * size / finer["resolution"]) ** 2
         finer = finer[finer["pvalue"] * places <= PLACING_LEVEL]
         best = finer.sort_values(["by_chance", "fine"]).drop_duplicates("coarse")
+        lent = level.iloc[best["coarse"]].set_axis(best["fine"])
+        lent["edge_pvalue"] = lent["edge_pvalue"].where(best["is_clear"].to_numpy(), 1)
+        lent = lent.groupby(level=0).agg({"by_chance": "min", "edge_pvalue": "min", "is_clear": "any"})
         for evidence in ("by_chance", "edge_pvalue"):
-            values = merged[evidence].to_numpy(copy=True)
-            np.minimum.at(values, best["fine"].to_numpy(), level[evidence].to_numpy()[best["coarse"]])
-            merged[evidence] = values
+            merged[evidence] = np.fmin(merged[evidence], lent[evidence].reindex(merged.index))
+        merged.loc[lent.index, "is_clear"] = lent["is_clear"]
         merged = pd.concat([merged, level.drop(index=best["coarse"])], ignore_index=True)
     return merged
 

@@ -1,11 +1,11 @@
 """A quick look at every pixel near the diagonal, for the few that are worth a test."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from hicdelta.arrays import Floats, Ints
+from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.loops.background import Background, fit_background, is_covered
 from hicdelta.loops.windows import ACROSS, AWAY, BELL, BLOCK, DOT_RADIUS, DOWN, NEAREST, RADIUS
 
@@ -25,12 +25,25 @@ class NearMap:
     # Each bin's observed over expected contacts with later bins, and with earlier ones.
     downstream: Floats
     upstream: Floats
+    dots: Bools | None = None  # a band of the pixels that are no background for any other dot
 
     def windows(self, places: Ints) -> tuple[Floats, Floats]:
         """The observed and the expected counts (places × 21 × 21) around each row and column."""
-        expected, step = self.background.windows(places), self.band.shape[1] - 1
-        pixels = (places[:, 0] * step + places[:, 1])[:, None, None] + (DOWN * step + ACROSS)
+        expected, pixels = self.background.windows(places), self._pixels(places)
+        if self.dots is not None:
+            expected *= ~self.dots.take(pixels, mode="clip") | (AWAY <= DOT_RADIUS)
         return self.band.take(pixels, mode="clip") * (expected > 0), expected
+
+    def without_dots(self, places: Ints) -> "NearMap":
+        """The same map, whose windows leave out these dots, except in their own middle."""
+        dots = np.zeros(self.band.shape, bool)
+        dots.put(self._pixels(places)[:, AWAY <= DOT_RADIUS], True, mode="clip")
+        return replace(self, dots=dots)
+
+    def _pixels(self, places: Ints) -> Ints:
+        """Where the windows lie in the flattened band."""
+        step = self.band.shape[1] - 1
+        return (places[:, 0] * step + places[:, 1])[:, None, None] + (DOWN * step + ACROSS)
 
 
 def empty_band(n_bins: int, reach: int) -> Floats:

@@ -12,7 +12,7 @@ from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
-from hicdelta.loops.anchors import ORIENTATIONS, anchor_table
+from hicdelta.loops.anchors import ORIENTATIONS, REVERSED, anchor_table, looks_reversed
 from hicdelta.results.loops import LOOP_ANCHORS
 
 
@@ -56,4 +56,7 @@ def _orientation_notes(table: pd.DataFrame) -> list[str]:
     if "orientation" not in table or not (bound := table["orientation"].isin(ORIENTATIONS[:3]).sum()):
         return []
     convergent = (table["orientation"] == "convergent").sum()
-    return [f"Of the {bound:,} loops with CTCF sites at both anchors, {convergent:,} are convergent."]
+    return [
+        f"Of the {bound:,} loops with CTCF sites at both anchors, {convergent:,} are convergent.",
+        *([REVERSED] if looks_reversed(table["orientation"]) else []),
+    ]

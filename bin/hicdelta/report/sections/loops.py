@@ -3,6 +3,7 @@
 import pandas as pd
 
 from hicdelta.contacts.resolution import in_units
+from hicdelta.loops.anchors import REVERSED, looks_reversed
 from hicdelta.report import methods, pileups, sample_charts
 from hicdelta.report.content import Answer, Chart, Panel, Section, TextTable
 from hicdelta.report.run import Run
@@ -52,4 +53,6 @@ def _orientation(run: Run) -> TextTable | None:
         "Share": (counts / counts.sum()).map(percent),
     }
     caption = "Cohesin's loops mostly end at convergent sites."
+    if looks_reversed(table["orientation"]):
+        caption += f" {REVERSED}"
     return TextTable("CTCF at the anchors", caption, pd.DataFrame(rows), "third")
