@@ -76,6 +76,15 @@ def _agreement(one, other):
     return shared / max(len(one) + len(other), 1), f"{len(one)} and {len(other)} calls"
 
 
+def peers_without_loops(card):
+    card.section(f"Calls on one simulated map without loops, with {DEPTHS[1]:,} contacts a bin")
+    rng = np.random.default_rng(3)
+    path = loop_maps.write_cool(WORK / "none.cool", loop_maps.scene(BINS, rng).draw(DEPTHS[1], rng))
+    card.show("Ours", len(api.loops(path)))
+    for peer in CALLERS:
+        card.show(peer, len(calls(peer, path)))
+
+
 def planted_loops(card):
     card.section(f"Simulated maps with {', '.join(TRAPS)}")
     rng, rows = np.random.default_rng(1), []

@@ -15,7 +15,7 @@ from benchmarks.loop_peers import CALLERS, WORK, command
 from hicdelta.api.loop_lists import as_loops
 from hicdelta.contacts.matrix import partners, rows_of
 
-PATIENCE = 5  # a peer is stopped after so many times our own time
+PATIENCE = 4  # a peer is stopped after so many times our own time
 TIMED_OUT = 124
 BINS, SIZE, CONTACTS, NEAR = 249_000, 1_000, 200e6, 1_000
 

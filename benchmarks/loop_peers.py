@@ -1,4 +1,7 @@
-"""The other loop callers and tests. Their results are kept for as long as the input and the peer stay."""
+"""The other loop callers and tests. Their results are kept for as long as the input and the peer stay.
+
+Mustache builds only with a C++ compiler and curl's headers (libcurl4-openssl-dev on Debian).
+"""
 
 import hashlib
 import shutil

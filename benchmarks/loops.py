@@ -9,6 +9,7 @@ if __name__ == "__main__":
             "known": loop_calls.known_loops,
             "halves": loop_calls.halves,
             "planted": loop_calls.planted_loops,
+            "traps": loop_calls.peers_without_loops,
             "nulls": loop_changes.nulls,
             "power": loop_changes.power,
             "counts": loop_changes.count_table,
