@@ -66,6 +66,8 @@ workflow HICDELTA {
     analyses = [planned, inputs]
     analyses << REPLICATES(inputs.samples, run)
     analyses << DOMAINS(inputs.groups, fineEnough(inputs.each_group), annotations.fasta, files.genes, run)
+
+    // CHANGES tests what is scored. LOOPS, DIFFERENTIAL, CONDITIONS and ASSOCIATIONS test the rest from its maps.
     samples = inputs.samples.filter { item -> isScored(item, settings) && item[1].size() > 1 }
     contrasts = inputs.contrasts.branch { item ->
         scored: isScored(item, settings)
@@ -78,6 +80,7 @@ workflow HICDELTA {
     found = annotations + [loops: LOOPS.out.loops.ifEmpty([]).first()]
     analyses << CHANGES(samples, inputs.groups, contrasts.scored, inputs.conditions.filter { item -> isScored(item, settings) }, found, run)
     analyses << CONDITIONS(fineEnough(inputs.conditions).filter { item -> !isScored(item, settings) }, files.tads, run)
+
     tested = CHANGES.out.tables.mix(DIFFERENTIAL.out.tables)
     changes = tested.join(inputs.contrasts).map { meta, table, _references, _targets, reference, target -> [meta, table, reference, target] }
     analyses << ASSOCIATIONS(contrasts.from_maps.map { contrast -> contrast.take(3) }, changes, annotations, run)
@@ -92,7 +95,7 @@ workflow HICDELTA {
 
     results = analyses.inject(channel.empty()) { all, analysis -> all.mix(analysis.results) }
     versions = analyses.inject(channel.empty()) { all, analysis -> all.mix(analysis.versions) }
-    SUMMARY(results, inputs.groups, sources, versions, settings, files.genes, run)
+    SUMMARY(results, inputs.groups, sources, versions, settings, run)
     DELIVER(results.mix(SUMMARY.out.results), granted, sources, outdir, planning)
     DELIVER.out.subscribe { page -> log.info("The report is ${page.toUriString()}") }
 }

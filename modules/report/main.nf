@@ -14,7 +14,6 @@ process REPORT {
 
     output:
     tuple val(meta), path('report.html'), emit: page
-    tuple val(meta), path('results/pipeline_info/genes.bed'), emit: genes, optional: true
     path 'versions.yml', emit: versions
 
     when:
@@ -22,7 +21,7 @@ process REPORT {
 
     script:
     def args = task.ext.args ?: (step instanceof Map ? step.args : '')
-    def genes_option = genes ? "--genes ${genes} --keep-genes" : ''
+    def genes_option = genes ? "--genes ${genes}" : ''
     """
     ${linkAll(results, places, 'results')}
     # Written where it is published, since the commands in the page find the results from there.

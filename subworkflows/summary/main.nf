@@ -30,7 +30,6 @@ workflow SUMMARY {
     sources  // [each file that the user gave]
     versions
     settings // map: the parameters
-    genes    // path or []
     run
 
     main:
@@ -49,12 +48,11 @@ workflow SUMMARY {
     tables = found.filter { item -> item[0] != 'maps' }
     everything = tables.mix(info, groups.map { _meta, maps -> ['maps', maps] }).collect(flat: false).map { all -> [all] }
     size = groups.map { meta, _maps -> meta.contacts }.ifEmpty(0)
-    REPORT(everything.combine(size).map { all, contacts -> laidOut([id: 'report', contacts: contacts], all) }, genes, step(run, 'report'))
+    REPORT(everything.combine(size).map { all, contacts -> laidOut([id: 'report', contacts: contacts], all) }, [], step(run, 'report'))
     TRACKS(tables.collect(flat: false).map { all -> laidOut([id: 'tracks'], all) }, step(run, 'tracks'))
 
     results = info.mix(
         REPORT.out.page.map { _meta, path -> ['', path] },
-        REPORT.out.genes.map { _meta, path -> ['pipeline_info', path] },
         TRACKS.out.tracks.map { _meta, paths -> ['tracks', paths] },
         TRACKS.out.multiqc.map { _meta, paths -> ['multiqc', paths] },
     )

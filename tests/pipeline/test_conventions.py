@@ -165,5 +165,5 @@ def test_nf_cores_validator_accepts_the_schema(pipeline, tmp_path):
     run = launch(command, tmp_path, os.environ | variables | {"COLUMNS": "200"}).succeeded()
     assert "Default parameters match schema validation" in run.output, run.output
     # nf-core would have each parameter stated again in nextflow.config. That must be its only remark.
-    remarks = re.findall(r"^[ -]+(\w+): (.*?) *$", run.output, re.MULTILINE)
+    remarks = re.findall(r"^[ -]+([a-z_]+): (.*?) *$", run.output, re.MULTILINE)
     assert {remark for _, remark in remarks} == {"Not in pipeline parameters. Check `nextflow.config`."}

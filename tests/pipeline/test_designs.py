@@ -56,6 +56,21 @@ def test_maps_too_coarse_for_tads_still_give_compartments(nextflow, data, tmp_pa
     assert (run.results / "report.html").exists()
 
 
+def test_the_papers_methods_on_given_tads_without_replicates(nextflow, simulated, tmp_path):
+    rows = [[name, name, simulated / f"{name}_1.cool"] for name in ("control", "treated")]
+    options = ["--tads", simulated / "tads.bed", "--method", "diffdomain", "--structure_method", "mds"]
+    sheet = write_sheet(tmp_path / "samples.csv", rows)
+    run = nextflow("--input", sheet, *options, "--chromosomes", "chr2").succeeded()
+    tested = run.table("differential/treated_vs_control/tads.tsv")
+    given = pd.read_csv(simulated / "tads.bed", sep="\t", header=None)
+    assert sorted(tested[["chrom", "start", "end"]].values.tolist()) == given[[0, 1, 2]].values.tolist()
+    assert set(tested.dropna(subset="pvalue")["chrom"]) == {"chr2"}
+    assert set(tested["method"]) == {"diffdomain"}
+    assert set(run.table("structure/control.scores.tsv")["method"]) == {"mds"}
+    for kind in ("boundaries", "loops", "compartments"):
+        assert (run.results / f"differential/treated_vs_control/{kind}.tsv").exists()
+
+
 def test_single_sample(nextflow, simulated, tmp_path):
     lanes = [simulated / f"control_{lane}.cool" for lane in (1, 2)]
     sheet = write_sheet(tmp_path / "samples.csv", [["only", "only", lane] for lane in lanes])

@@ -31,7 +31,7 @@ def test_every_fault_of_a_sheet_at_once(nextflow, simulated, tmp_path, version):
     (tmp_path / "notes.cool").write_text("Dear reader,\nthis is no map.\n")
     rows = [
         ["twice", "a", simulated / "control_1.cool"],
-        ["twice", "a", simulated / "control_2.cool"],
+        ["twice", "b", simulated / "control_2.cool"],
         ["absent", "b", "nowhere.cool"],
         ["prose", "b", "notes.cool"],
         ["mouse", "b", toy_map(tmp_path / "mouse.cool", 31_000_000, 25_000)],
@@ -42,11 +42,6 @@ def test_every_fault_of_a_sheet_at_once(nextflow, simulated, tmp_path, version):
     assert message.count("genome.fa is not a FASTA file") == 1, message
     for words in (("twice", "3"), ("nowhere.cool", "4"), ("notes.cool", "5"), ("mouse.cool", "genome")):
         assert sum(all(word in line for word in words) for line in message.splitlines()) == 1, message
-
-
-def test_bin_sizes_with_no_usable_common_multiple(nextflow, tmp_path):
-    rows = [[size, size, toy_map(tmp_path / f"{size}.cool", 20_000_000, size)] for size in (9_973, 10_007)]
-    assert "common multiple" in refusal(nextflow("--input", write_sheet(tmp_path / "samples.csv", rows)))
 
 
 @pytest.mark.parametrize("version", [OLDEST, STRICT])

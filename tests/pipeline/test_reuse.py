@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -36,34 +37,21 @@ def run_installed(home, folder, *arguments):
     return launch([home / "bin/hicdelta", "run", *arguments], folder, environment).succeeded()
 
 
-def test_the_wheel_runs_given_tads_without_replicates(pipeline, simulated, tmp_path):
-    home = tmp_path / "environment"
-    call(UV, "build", "--quiet", "--wheel", "--out-dir", tmp_path, pipeline)
-    call(UV, "venv", "--quiet", "--python", sys.executable, home)
-    (wheel,) = tmp_path.glob("*.whl")
-    call(UV, "pip", "install", "--quiet", "--python", home, "-c", pipeline / "requirements.lock", wheel)
-    assert sorted(path.name for path in home.glob("bin/hicdelta-*")) == [
-        f"hicdelta-{step}" for step in steps()
-    ]
-
-    rows = [[name, name, simulated / f"{name}_1.cool"] for name in ("control", "treated")]
-    sheet = write_sheet(tmp_path / "samples.csv", rows)
-    options = ["--tads", simulated / "tads.bed", "--method", "diffdomain", "--structure_method", "mds"]
-    run = run_installed(home, tmp_path / "empty", "--input", sheet, *options)
-    tested = run.table("differential/treated_vs_control/tads.tsv")
-    given = pd.read_csv(simulated / "tads.bed", sep="\t", header=None)
-    assert tested[["chrom", "start", "end"]].values.tolist() == given[[0, 1, 2]].values.tolist()
-    assert set(tested["method"]) == {"diffdomain"}
-    assert tested["pvalue"].notna().any()
-    assert (run.results / "report.html").exists()
-
-
-def test_pip_from_git_runs_three_conditions(pipeline, simulated, tmp_path):
+def test_pip_from_git_installs_the_wheels_files_and_they_run_three_conditions(pipeline, simulated, tmp_path):
     home = tmp_path / "environment"
     call(UV, "venv", "--quiet", "--python", sys.executable, home)
     libraries = ["-r", pipeline / "pyproject.toml", "-c", pipeline / "requirements.lock"]
     call(UV, "pip", "install", "--quiet", "--python", home, *libraries, "pip")  # uv has them at hand
     call(home / "bin/pip", "install", "--quiet", f"git+file://{pipeline}")
+    assert {path.name for path in home.glob("bin/hicdelta-*")} == {f"hicdelta-{step}" for step in steps()}
+
+    call(UV, "build", "--quiet", "--wheel", "--out-dir", tmp_path, pipeline)
+    (wheel,) = map(zipfile.ZipFile, tmp_path.glob("*.whl"))
+    (site,) = home.glob("lib/python*/site-packages")
+    files = [path for path in site.glob("hicdelta/**/*") if path.is_file() and path.suffix != ".pyc"]
+    assert {str(path.relative_to(site)): path.read_bytes() for path in files} == {
+        name: wheel.read(name) for name in wheel.namelist() if name.startswith("hicdelta/")
+    }
 
     names = {"control_1": "a", "control_2": "a", "treated_1": "b", "treated_2": "c"}
     rows = [[name, condition, simulated / f"{name}.cool"] for name, condition in names.items()]
@@ -114,7 +102,8 @@ def test_the_python_api_gives_the_tools_results(simulated, tool, tmp_path):
         "difftad", *sides, *options, "--tads", tmp_path / "control_1.tads.bed", "-o", tmp_path / "tested.tsv"
     )
     assert len(tested) == len(called) > 5
-    pd.testing.assert_frame_equal(tested, api.read_table(tmp_path / "tested.tsv")[tested.columns])
+    written = api.read_table(tmp_path / "tested.tsv")[tested.columns]
+    pd.testing.assert_frame_equal(tested, written.astype({"bins": "Int64"}))
 
     assert api.scc(control)["scc"].item() > api.scc([control[0], treated[0]])["scc"].item()
     assert set(api.compartments(control[:1], genes=simulated / "genes.bed")["compartment"]) >= {"A", "B"}

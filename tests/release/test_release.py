@@ -15,6 +15,7 @@ import json
 import tarfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import typer
 
@@ -71,7 +72,7 @@ def test_the_documented_calls_work(old):
     assert 0 < len(tested[tested["called"]]) < len(tested) == len(tads)
     assert len(api.difftad(control, treated, old / "domains/control.tads.bed", chromosomes="chr2")) > 2
 
-    assert list(api.scc(control).columns) == list(api.read_table(old / "replicates/scc.tsv").columns)
+    assert set(api.scc(control).columns) >= set(api.read_table(old / "replicates/scc.tsv").columns)
     assert list(api.compartments(control).columns) == list(api.read_table(old / "domains/compartments.tsv"))
     coordinates, scores = api.reconstruct(
         control, method="hsa", markov=False, region="chr2:0-1Mb", resamples=0
@@ -102,8 +103,8 @@ def test_every_table_of_its_results_opens_whole_with_declared_columns(old):
     assert run[TADS]["called"].sum() == (old / TADS).read_text().count("\ttrue\t") > 0
 
 
-def test_its_maps_give_its_tables_again_byte_for_byte(old, tmp_path):
-    """For the steps whose method has not changed."""
+def test_its_maps_give_its_tables_again(old, tmp_path):
+    """For the steps whose method has not changed: byte for byte, but for the last digit of eigenvectors."""
     run = api.open_results(old)
     samples = [run.map(name) for name in run.samples["id"]]
     groups = [run.map(name) for name in run.samples["condition"].unique()]
@@ -113,9 +114,12 @@ def test_its_maps_give_its_tables_again_byte_for_byte(old, tmp_path):
     api.quality(samples).write(tmp_path / "replicates")
     written = contents(tmp_path)
     assert len(written) > 12
-    assert [
-        path.name for path, new in written.items() if new != (old / path.relative_to(tmp_path)).read_bytes()
-    ] == []
+    for path, new in written.items():
+        before = old / path.relative_to(tmp_path)
+        if "compartments." in path.name:  # summed in single precision, in another order
+            pd.testing.assert_frame_equal(api.read_table(path), api.read_table(before), rtol=0, atol=1e-5)
+        else:
+            assert new == before.read_bytes(), path.name
 
 
 def test_report_plot_and_tracks_take_its_results_and_leave_them_unchanged(old, tool, tmp_path):

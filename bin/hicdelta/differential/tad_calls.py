@@ -47,7 +47,7 @@ def compare_tads(scores: Scores, design: Design, criteria: Criteria) -> pd.DataF
     cutoff = max(cutoff, criteria.fdr / max(table["pvalue"].count(), 1))
     return table.assign(
         bins=table["bins"].astype("Int64").where(table["effect"].notna()),
-        reason=table["reason"].fillna(table["without_strength"]),
+        reason=table["reason"].mask(table["reason"].isna(), table["without_strength"]),
         direction=directions(table["strength"], called & (table["strength_p"] <= cutoff)),
         threshold=least
         - table["standard_error"] * special.stdtrit(table["df"].to_numpy(float), cutoff / TESTS),

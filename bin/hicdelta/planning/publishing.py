@@ -4,6 +4,7 @@ Nextflow describes the folder and carries out the orders, since the folder may b
 that no task can see. A file is deleted only if a run wrote it and it has not changed since.
 """
 
+import fnmatch
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
@@ -18,6 +19,7 @@ FORMAT_1_TRACE = (
     "task_id hash native_id name status exit attempt cpus memory time submit realtime %cpu peak_rss"
 )
 FORMAT_1_INFO = ("plan.json", "samples.tsv", "params.json", "versions.yml", "checksums.tsv", "trace.tsv")
+FORMAT_1_UNLISTED = "differential/all_conditions/*.matched.bed"
 MOST_NAMED = 10
 
 
@@ -108,6 +110,7 @@ def _last_run(survey: Survey) -> RunRecord:
         names = [TRACE]
     if survey.listing is not None and any(entry.name == "pipeline_info/plan.json" for entry in survey.found):
         names = [*survey.listing.splitlines(), "report.html", *(f"pipeline_info/{n}" for n in FORMAT_1_INFO)]
+        names += fnmatch.filter((entry.name for entry in survey.found), FORMAT_1_UNLISTED)
     elif names:  # it failed before its first result
         names = [f"pipeline_info/{name}" for name in FORMAT_1_INFO]
     return RunRecord(state="finished", files=dict.fromkeys(filter(_is_inside, names), ""))
