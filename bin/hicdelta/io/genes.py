@@ -27,6 +27,6 @@ def read_genes(path: Path) -> pd.DataFrame:
                 ids[number] = gene_id[1] or gene_id[2] or gene_id[3]
     if column := cells_under("strand", path):
         strands = {number: SIGNS[cell] for number, cell in column.items() if cell in SIGNS}
-    genes["strand"] = pd.Series(genes.index.map(strands.get), genes.index, "str")
-    genes["gene_id"] = pd.Series(genes.index.map(ids.get), genes.index, "str")
+    genes["strand"] = pd.Series(strands, dtype="str").reindex(genes.index)
+    genes["gene_id"] = pd.Series(ids, dtype="str").reindex(genes.index)
     return genes.reset_index(drop=True)

@@ -89,7 +89,7 @@ def _read(path: Path, needed: Collection[str], declared: Table | None) -> pd.Dat
         raise InputError(f"{path} has no column {', '.join(missing)}", REMEDY)
     for name, kind in kinds.items():
         if kind is str:  # undoes the guard against formulas
-            table[name] = table[name].replace(r"^'([=+\-@\t\r])", r"\1", regex=True)
+            table[name] = table[name].str.replace(r"^'([=+\-@\t\r])", r"\1", regex=True)
         elif kind is int and table.empty:
             table[name] = table[name].astype("int64")
     return table
