@@ -36,6 +36,7 @@ def annotated(tool, results, expression, maps, tmp_path_factory):
     peaks = sites[["chrom"]].assign(start=sites["position"], end=sites["position"] + 200)
     peaks.to_csv(folder / "ctcf.bed", sep="\t", header=False, index=False)
     given = ["--genes", maps / "named.bed", "--expression", folder / "deseq2.csv"]
+    given += [f"--peaks=CTCF={folder}/ctcf.bed", "--boundaries", contrast / "boundaries.tsv"]
     tool("enrich", contrast / "tads.tsv", *given, "--outdir", contrast)
     tracks = [f"--peaks=CTCF={folder}/ctcf.bed", f"--boundaries={contrast.name}={contrast}/boundaries.tsv"]
     tool("signal", *tracks, "--chromsizes", copy / "pipeline_info/chrom.sizes", "--outdir", copy / "signal")
@@ -62,6 +63,18 @@ def test_a_gene_has_its_expression_and_its_locus_the_peaks(visit, annotated, exp
         reach(page, "[data-chart$=ctcf-at-boundaries]")
         lines = page.locator("[data-chart$=ctcf-at-boundaries]").evaluate("chart => chart.data")
         assert all(abs(line["x"][np.argmax(line["y"])]) < 25 for line in lines) and len(lines) == 3
+
+
+def test_the_tables_show_every_column_and_the_results_own_ratios(visit, annotated):
+    table = read_table(next(annotated.glob("differential/*/enrichment.tsv")))
+    own = table.query("type == 'CTCF' and measure == 'per_boundary'").set_index("group")["ratio"]
+    with visit(annotated / "report.html") as page:
+        cells = page.locator("tr:has-text('Peaks (CTCF) at the ends of TADs') td").all_inner_texts()
+        assert [float(cell.split()[0]) for cell in cells] == pytest.approx(
+            list(own[["changed", "by_size", "by_sign"]]), abs=0.006
+        )
+        cut = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"
+        assert page.locator("figure > .scrolls").evaluate_all(cut) == []
 
 
 def test_a_figure_for_a_paper_has_the_runs_signal(annotated):

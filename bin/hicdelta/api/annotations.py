@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from hicdelta.api.genes import as_genes, expression_of, require_genes
 from hicdelta.api.intervals import PLACE, TableSource, described
 from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.orientation import Orientation, orienting_track
+from hicdelta.compartments.tracks import opposition
 from hicdelta.contacts.genome import Chromsizes, canonical
 from hicdelta.errors import InputError
 from hicdelta.io.intervals import read_intervals, read_tads
@@ -126,18 +126,18 @@ def check_tracks(
 def _orienting_signal(
     signals: Mapping[str, pd.DataFrame], other: Orientation
 ) -> tuple[str | None, list[str]]:
-    """The first of the binned signals that does not run against the `other` track, and notes.
+    """The first of the binned signals that rises with the `other` track, if there is one; and notes.
 
-    A mark of silent chromatin would otherwise swap A and B.
+    A mark of silent chromatin would otherwise swap A and B, and one that says nothing would assign neither.
     """
     notes: list[str] = []
     for name, bins in signals.items():
-        own = bins["value"][bins["chrom"].isin(list(other.values))].to_numpy()
-        both = pd.DataFrame({"signal": own, "other": np.concatenate([[], *other.values.values()])})
-        if not both.corr("spearman").iloc[0, 1] < 0:
+        upside_down = {chrom: -own.to_numpy() for chrom, own in bins.groupby("chrom")["value"]}
+        if not other.values or opposition(upside_down, other.values):
             return name, [*notes, f"Compartment A is taken to be where the signal {name} is high."]
         rich = "genes" if other.source == "genes" else "GC"
         notes.append(
-            f"The signal {name} is low where the genome is rich in {rich}, so it does not tell A from B."
+            f"The signal {name} is not clearly higher where the genome is rich in {rich}, "
+            "so it does not tell A from B."
         )
     return None, notes

@@ -8,14 +8,13 @@ import pandas as pd
 from hicdelta.plan import Group
 from hicdelta.report import charts, features, palette
 from hicdelta.report.content import Chart, Figure
-from hicdelta.report.features import SWITCHES, Kind, ShownContrast, is_called
+from hicdelta.report.features import DIRECTIONS, SWITCHES, Kind, ShownContrast, is_called
 from hicdelta.report.run import PLACE, Run
 
 VOLCANO_GRID = 100  # points closer than one part in this many are drawn once
 HISTOGRAM_BARS = 20
 HEAT_MAP_ROWS, NAMED_ROWS, NAMED_SAMPLES = 200, 25, 24
 BAR_COLOUR = palette.SEQUENTIAL[2]
-DIRECTIONS = {"Down": palette.DOWN, "Up": palette.UP, "No direction": palette.OTHER}
 POINTS = {"Not called": palette.QUIET, **DIRECTIONS, "Lower": palette.B, "Higher": palette.A}
 
 
@@ -84,7 +83,7 @@ def heat_map(
         columns = charts.labelled_axis(
             [group.name for group in groups], tickvals=counts.cumsum() - counts / 2 - 0.5
         )
-    places = shown["chrom"] + (shown["start"] / 1e6).map(":{:.2f} Mb".format)
+    places = shown["chrom"] + (shown.get("position", shown["start"]) / 1e6).map(":{:.2f} Mb".format)
     names = charts.labelled_axis(list(places) if len(shown) <= NAMED_ROWS else [])
     figure = charts.changes(values.to_numpy(), "Score less its mean", columns, names)
     figure |= {"opens": {"contrast": comparison.id, "kind": kind.id}, "picks": features.places(shown)}
@@ -99,7 +98,7 @@ def heat_map(
 
 def subtypes(tads: pd.DataFrame) -> Chart:
     called = tads[is_called(tads)]
-    kinds = called["subtype"].astype(object).fillna("changed")
+    kinds = called["change"]
     ways = features.colours(called).map({colour: name for name, colour in DIRECTIONS.items()})
     figure = _counts(pd.crosstab(kinds, ways).loc[kinds.value_counts().index], DIRECTIONS, "Changed TADs")
     caption = "From how the two conditions' own TADs lie on one another."

@@ -56,6 +56,7 @@ KINDS = (TADS, BOUNDARIES, LOOPS, COMPARTMENTS)
 
 UNNAMED = ("strength-change", "pattern-change")  # subtypes that the page says in plainer words
 STRENGTHS = {"up": "stronger", "down": "weaker"}
+DIRECTIONS = {"Weaker": palette.DOWN, "Stronger": palette.UP, "Otherwise changed": palette.OTHER}
 SWITCHES = {
     "B_to_A": "B to A",
     "towards_A": "towards A",

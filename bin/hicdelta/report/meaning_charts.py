@@ -8,11 +8,18 @@ from hicdelta.plan import Contrast
 from hicdelta.report import charts, palette
 from hicdelta.report.content import Answer, Chart, Panel, TextTable
 from hicdelta.report.run import Run
-from hicdelta.report.wording import commonest_reason, fixed, listed, significant
+from hicdelta.report.wording import UNKNOWN, commonest_reason, fixed, listed, significant
 
 QUESTION = "Does expression follow?"
-MEASURES = {"share_overlapped": "share overlapped", "per_100kb": "per 100 kb", "per_boundary": "per boundary"}
-GROUPS = {"changed": "changed TADs", "by_size": "size of the effect", "by_sign": "signed effect"}
+MEASURES = {
+    "share_overlapped": "in TADs",
+    "per_tad": "in TADs",
+    "per_100kb": "in TADs, per 100 kb",
+    "per_boundary": "at the ends of TADs",
+    "at_boundary": "at tested boundaries",
+    "at_anchor": "at loop anchors",
+}
+GROUPS = {"changed": "Changed / random", "by_size": "Large / small effect", "by_sign": "Stronger / weaker"}
 FEATURES = {"tads": "TADs", "boundaries": "boundaries", "loops": "loops", "compartments": "compartments"}
 TESTS = {
     "direction": "all, by signed effect",
@@ -79,18 +86,16 @@ def _enrichment(table: pd.DataFrame | None) -> TextTable | None:
         return None
     feature = table["feature"].replace({"svs": "structural variants"}).str.capitalize()
     kind = table["type"].astype(object).fillna("all")
-    rows = {
-        "Feature": feature.where(kind == "all", feature + " (" + kind.astype(str) + ")"),
-        "Measure": table["measure"].replace(MEASURES).str.replace("_", " "),
-        "By": table["group"].replace(GROUPS),
-        "Ratio": table["ratio"].map(fixed),
-        "Adj. p": table["padj"].map(significant),
-    }
+    what = feature.where(kind == "all", feature + " (" + kind.astype(str) + ")")
+    what += " " + table["measure"].replace(MEASURES)
+    cells = table["ratio"].map(fixed) + " (" + table["padj"].map(significant) + ")"
+    rows = cells.groupby([what.rename("Counted"), table["group"]]).first().unstack()
+    rows = rows.reindex(what.unique(), columns=[each for each in GROUPS if each in rows]).fillna(UNKNOWN)
     caption = (
-        "Changed TADs against random sets of TADs, or the highest third of effects against the lowest. "
-        "enrichment.tsv has each subtype too."
+        "Ratios, with the adjusted p in brackets: changed TADs over random sets of TADs, and the highest "
+        "third of effects over the lowest, by size and by sign. enrichment.tsv has each subtype too."
     )
-    return TextTable("What goes with the changes", caption, pd.DataFrame(rows), "half")
+    return TextTable("What goes with the changes", caption, rows.rename(columns=GROUPS).reset_index())
 
 
 def _profiles(run: Run, lines: Mapping[tuple[str, str], tuple[str, str]]) -> list[Chart]:

@@ -53,7 +53,7 @@ FITS = {
     "nmds": "by non-metric multidimensional scaling",
     "hsa": "with HSA's model",
 }
-ORIENTATIONS = {"fasta": "GC content", "genes": "gene density"}
+ORIENTATIONS = {"fasta": "GC content", "genes": "gene density", "track": "a track of active chromatin"}
 
 
 def opening(run: Run) -> list[str]:

@@ -15,7 +15,7 @@ from hicdelta.report.wording import listed
 MOST_CHROMOSOMES = 40
 MOST_STRETCHES = 60_000  # of all contrasts together
 NARROWEST = 1 / 700  # of the longest chromosome, so that every change shows
-NAMES = {palette.UP: "Stronger", palette.DOWN: "Weaker", palette.OTHER: "Otherwise changed"}
+NAMES = {colour: name for name, colour in features.DIRECTIONS.items()}
 SIDES = {palette.A: "Towards A", palette.B: "Towards B"}
 UNASSIGNED = {palette.A: "Score rose", palette.B: "Score fell"}
 

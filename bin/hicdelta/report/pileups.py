@@ -11,6 +11,11 @@ from hicdelta.report.locus.maps import RATIO_LIMIT
 from hicdelta.report.run import Run
 
 LOOP_CAPTION = "Observed over expected, averaged over the loops, which lie at the centre."
+PLAINER = {
+    "strength-change up": "stronger",
+    "strength-change down": "weaker",
+    "pattern-change": "changed inside",
+}
 
 
 def of_contrast(run: Run, contrast: Contrast) -> list[Chart]:
@@ -55,11 +60,12 @@ def _tads(run: Run, contrast: Contrast, pileup: pd.DataFrame) -> Chart:
         ratio = charts.image(own, "log2_ratio")
         reference, target = (charts.log2(charts.image(own, side)) for side in ("reference", "target"))
         ratio = ratio - _crossing(ratio) if run.is_first_format else ratio
-        images += _set(run, contrast, f"{group}, n = {own['tads'].iloc[0]:,}", [reference, target, ratio])
+        heading = f"{PLAINER.get(str(group), group)}, n = {own['tads'].iloc[0]:,}"
+        images += _set(run, contrast, heading, [reference, target, ratio])
     figure = charts.tiles(images, "log₂", RATIO_LIMIT, outline=(1 / 3, 2 / 3), in_sets_of=3)
     caption = (
         "Observed over expected in each condition, averaged over the TADs of each kind, each scaled to the "
-        "dashed square. Their ratio is matched in the contacts that cross the square's edges."
+        "dashed square. The second is matched to the first in the contacts that cross the square's edges."
     )
     return Chart("Pile-ups of TADs", caption, figure, "full")
 

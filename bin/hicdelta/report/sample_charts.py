@@ -58,7 +58,7 @@ def copy_number(run: Run) -> Chart | None:
         "zmin": -1,
         "zmax": 1,
         "colorscale": charts.colour_scale(palette.DIVERGING),
-        "colorbar": {"title": {"text": "log₂ ratio"}},
+        "colorbar": {"title": {"text": "log₂ ratio"}, "dtick": 1},
         "hovertemplate": "%{z}<extra></extra>",
     }
     named = lengths[lengths > NAMED_SHARE * total]

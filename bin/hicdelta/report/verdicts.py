@@ -89,6 +89,7 @@ def table(run: Run, contrast: Contrast) -> TextTable | None:
     }
     caption = (
         "How far each measure moved over the whole genome, beside how far it differs between replicates. "
+        "The decay's shift is that of contacts ten times as far apart. "
         "The background is the most that random ligation can be."
     )
     return TextTable("The whole genome", caption, pd.DataFrame(rows).fillna(UNKNOWN))

@@ -42,7 +42,9 @@ function draw(chart, figure) {
   const width = chart.clientWidth;
   const { data, layout } = asText(figure.tiles ? tiled(figure, width) : figure);
   chart.style.minHeight = ""; // it only kept the place
-  return Plotly.react(chart, data, { template: TEMPLATE, height: 280, ...layout, width }, { displayModeBar: false, staticPlot: Boolean(figure.stretches) });
+  // On a phone, an overview's legend takes a line for each entry, and would cover the lanes.
+  const height = (layout.height ?? 280) + (figure.stretches && width < 500 ? 20 * (data.length - 1) : 0);
+  return Plotly.react(chart, data, { template: TEMPLATE, ...layout, height, width }, { displayModeBar: false, staticPlot: Boolean(figure.stretches) });
 }
 
 /** Gives each image a square of its own, with its name above it. */

@@ -7,13 +7,13 @@ from hicdelta.contacts.resolution import in_units
 from hicdelta.report import charts, meaning_charts, methods, sample_charts
 from hicdelta.report.content import Answer, Chart, Panel, Section, TextTable
 from hicdelta.report.run import Run
-from hicdelta.report.wording import UNKNOWN, fixed, percent
+from hicdelta.report.wording import UNKNOWN, commonest_reason, fixed, percent
 
 FOLDING = {
     "compartment_strength": (
         "Compartment strength",
-        "Strength",
-        "One dot a sample. Each contrast's table of the whole genome has the test.",
+        "Spread of the bins' scores",
+        "One dot a sample; 0 means none. Each contrast's table of the whole genome has the test.",
     ),
     "decay_slope": ("Slope of the distance decay", "Slope", "One dot a sample. Lower is steeper."),
 }
@@ -55,8 +55,8 @@ def _summary(run: Run, tads: dict[str, pd.DataFrame], strengths: pd.DataFrame | 
         )
         caption.append("Nested TADs are counted too.")
     if strengths is not None:
-        rows["Compartment strength"] = strengths.set_index("sample")["strength"].map(fixed)
-        caption.append("Strength is contact within compartments over contact between them; 1 means none.")
+        rows["Saddle strength"] = strengths.set_index("sample")["strength"].map(fixed)
+        caption.append("Saddle strength is contact within compartments over that between them; 1 means none.")
         bins = run.files.table("domains/compartments.tsv")
         if run.oriented and bins is not None:
             assigned = bins[bins["compartment"].isin(["A", "B"])]
@@ -64,7 +64,9 @@ def _summary(run: Run, tads: dict[str, pd.DataFrame], strengths: pd.DataFrame | 
                 (assigned["compartment"] == "A").groupby(assigned["sample"]).mean().map(percent)
             )
         else:
-            caption.append("A could not be told from B: that takes --genes or --fasta.")
+            chromosomes = run.table("domains/compartment_chromosomes")
+            why = "" if chromosomes is None else commonest_reason(chromosomes)
+            caption.append(f"A could not be told from B{why}.")
     return TextTable(
         "Overview", " ".join(caption), rows.astype(object).fillna(UNKNOWN), "full" if tads else "half"
     )
