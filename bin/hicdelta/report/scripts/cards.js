@@ -5,7 +5,8 @@ const CARD_WIDTH = 200;
 
 /** The chosen feature, then the best supported of each kind at the focus. Boundaries are the nearest. */
 function featuresAt({ focus, nearby, chosen }) {
-  const distance = (boundary) => Math.min(...[focus.start, focus.end].map((edge) => Math.abs(middleOf(boundary) - edge)));
+  const distance = (boundary) =>
+    Math.min(...[focus.start, focus.end].map((edge) => Math.abs(middleOf(boundary) - edge)));
   const isAnchored = (loop) => anchorsOf(loop).some((anchor) => overlaps(anchor, focus));
   const there = (kind) => nearby[kind].filter((each) => overlaps(each, focus));
   const candidates = {
@@ -20,11 +21,16 @@ function featuresAt({ focus, nearby, chosen }) {
 
 /** One line a condition, with a dot for each sample and a stroke at their mean. */
 function scorePlot(scores, groups) {
-  const lines = groups.map((group) => ({ ...group, dots: group.samples.filter(({ id }) => scores[id] != null) })).filter(({ dots }) => dots.length);
+  const lines = groups
+    .map((group) => ({ ...group, dots: group.samples.filter(({ id }) => scores[id] != null) }))
+    .filter(({ dots }) => dots.length);
   const values = lines.flatMap(({ dots }) => dots.map(({ id }) => scores[id]));
   if (!values.length) return "";
   // A least span keeps a trifling difference from looking large.
-  const [middle, reach] = [(Math.max(...values) + Math.min(...values)) / 2, Math.max(0.25, (Math.max(...values) - Math.min(...values)) / 2)];
+  const [middle, reach] = [
+    (Math.max(...values) + Math.min(...values)) / 2,
+    Math.max(0.25, (Math.max(...values) - Math.min(...values)) / 2),
+  ];
   const [left, right, pitch] = [84, CARD_WIDTH - 14, 16];
   const x = (score) => left + ((score - middle + reach) / (2 * reach)) * (right - left);
   const parts = lines.flatMap(({ name, colour, dots }, index) => {
@@ -34,28 +40,62 @@ function scorePlot(scores, groups) {
       smallCaption(name.length > 14 ? `${name.slice(0, 6)}…${name.slice(-7)}` : name, 0, y + 3.5),
       shape("path", { d: `M${left} ${y}H${right}`, stroke: palette.missing }),
       shape("path", { d: `M${x(mean)} ${y - 6}v12`, stroke: palette.ink }),
-      ...dots.map(({ id, name: sample }) => shape("circle", { cx: x(scores[id]), cy: y, r: 3.5, fill: colour, opacity: 0.8 }, shape("title", {}, `${sample}: ${decimal(scores[id])}`))),
+      ...dots.map(({ id, name: sample }) =>
+        shape(
+          "circle",
+          { cx: x(scores[id]), cy: y, r: 3.5, fill: colour, opacity: 0.8 },
+          shape("title", {}, `${sample}: ${decimal(scores[id])}`),
+        ),
+      ),
     ];
   });
   const bottom = lines.length * pitch + 12;
-  const ends = [middle - reach, middle + reach].map((score) => smallCaption(decimal(score), x(score), bottom - 2, { "text-anchor": "middle" }));
-  return drawing(CARD_WIDTH, bottom, parts, ends, smallCaption("score", (left + right) / 2, bottom - 2, { "text-anchor": "middle" }));
+  const ends = [middle - reach, middle + reach].map((score) =>
+    smallCaption(decimal(score), x(score), bottom - 2, { "text-anchor": "middle" }),
+  );
+  return drawing(
+    CARD_WIDTH,
+    bottom,
+    parts,
+    ends,
+    smallCaption("score", (left + right) / 2, bottom - 2, { "text-anchor": "middle" }),
+  );
 }
 
 /** `scores` holds the feature's score by sample, or is null. */
 function card(feature, scores, { kinds, allGroups, chosen }, choose) {
   const kind = kinds.find(({ id }) => id === feature.kind);
-  const head = element("button", { ariaPressed: String(feature === chosen), onclick: () => choose(feature) }, element("b", {}, kind.heading), ` ${megabases(feature)}`);
+  const head = element(
+    "button",
+    { ariaPressed: String(feature === chosen), onclick: () => choose(feature) },
+    element("b", {}, kind.heading),
+    ` ${megabases(feature)}`,
+  );
   const change = element("span", {}, feature.change);
   change.style.color = colourOf(feature);
-  const figures = feature.padj === null ? "" : ` · ${decimal(feature.effect)} · adj.\u00a0p\u00a0${probability(feature.padj)}`;
-  return element("li", {}, head, element("p", {}, change, figures), scores ? scorePlot(scores, allGroups) : "");
+  const figures =
+    feature.padj === null
+      ? ""
+      : ` · ${decimal(feature.effect)} · adj.\u00a0p\u00a0${probability(feature.padj)}`;
+  return element(
+    "li",
+    {},
+    head,
+    element("p", {}, change, figures),
+    scores ? scorePlot(scores, allGroups) : "",
+  );
 }
+
+const withEvidence = ({ effect, padj }) => `${decimal(effect)}, adjusted p ${probability(padj)}.`;
 
 /** The expression of the genes that were searched for. */
 function expressionFacts({ expression, chosen }) {
-  const sentence = (gene) => `${gene.name}'s expression: log₂ fold change ${decimal(gene.effect)}, adjusted p ${probability(gene.padj)}.`;
-  return expression.filter((gene) => gene !== chosen).slice(0, 3).map(sentence).join(" ");
+  const sentence = (gene) => `${gene.name}'s expression: log₂ fold change ${withEvidence(gene)}`;
+  return expression
+    .filter((gene) => gene !== chosen)
+    .slice(0, 3)
+    .map(sentence)
+    .join(" ");
 }
 
 /** The chosen feature in words. */
@@ -64,5 +104,6 @@ function facts({ chosen, comparison, kinds }) {
   const kind = kinds.find(({ id }) => id === chosen.kind);
   if (chosen.called === null) return chosen.note;
   const meaning = chosen.called && kind.meanings[chosen.change] ? ` (${kind.meanings[chosen.change]})` : "";
-  return `${comparison.title}: ${chosen.change}${meaning}. ${effectName({ kind, comparison })} ${decimal(chosen.effect)}, adjusted p ${probability(chosen.padj)}. ${chosen.note}`;
+  const figures = `${effectName({ kind, comparison })} ${withEvidence(chosen)}`;
+  return `${comparison.title}: ${chosen.change}${meaning}. ${figures} ${chosen.note}`;
 }

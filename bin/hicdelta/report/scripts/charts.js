@@ -31,7 +31,13 @@ const TEMPLATE = {
 /** Plotly reads tags in its labels. Only templates, which never hold a user's text, may have them. */
 function asText(value, key = "") {
   if (typeof value === "string") {
-    return key.endsWith("template") ? value : value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("\n", "<br>");
+    return key.endsWith("template")
+      ? value
+      : value
+          .replaceAll("&", "&amp;")
+          .replaceAll("<", "&lt;")
+          .replaceAll(">", "&gt;")
+          .replaceAll("\n", "<br>");
   }
   if (Array.isArray(value)) return value.map((item) => asText(item));
   if (value?.constructor !== Object) return value;
@@ -44,7 +50,12 @@ function draw(chart, figure) {
   chart.style.minHeight = ""; // it only kept the place
   // On a phone, an overview's legend takes a line for each entry, and would cover the lanes.
   const height = (layout.height ?? 280) + (figure.stretches && width < 500 ? 20 * (data.length - 1) : 0);
-  return Plotly.react(chart, data, { template: TEMPLATE, ...layout, height, width }, { displayModeBar: false, staticPlot: Boolean(figure.stretches) });
+  return Plotly.react(
+    chart,
+    data,
+    { template: TEMPLATE, ...layout, height, width },
+    { displayModeBar: false, staticPlot: Boolean(figure.stretches) },
+  );
 }
 
 /** Gives each image a square of its own, with its name above it. */
@@ -58,30 +69,81 @@ function tiled({ data, layout, tiles }, width) {
   const before = (column) => (tiles.set > 1 ? 20 * Math.floor(column / tiles.set) : 0);
   const side = Math.min(tiles.set > 1 ? 160 : 210, (room - before(columns - 1)) / columns - gap);
   const height = rows * (side + title + gap);
-  const placed = { ...layout, height, margin: { l: left, r: right, t: 0, b: 0, autoexpand: false }, annotations: [], shapes: [] };
+  const placed = {
+    ...layout,
+    height,
+    margin: { l: left, r: right, t: 0, b: 0, autoexpand: false },
+    annotations: [],
+    shapes: [],
+  };
   const traces = data.map((trace, index) => {
-    const [x, y] = [(index % columns) * (side + gap) + before(index % columns), height - Math.floor(index / columns) * (side + title + gap) - title];
+    const [x, y] = [
+      (index % columns) * (side + gap) + before(index % columns),
+      height - Math.floor(index / columns) * (side + title + gap) - title,
+    ];
     const suffix = index ? index + 1 : "";
-    const axis = { showline: true, mirror: true, showgrid: false, automargin: false, ticktext: tiles.corners };
+    const axis = {
+      showline: true,
+      mirror: true,
+      showgrid: false,
+      automargin: false,
+      ticktext: tiles.corners,
+    };
     axis.tickvals = tiles.corners.length ? [1, trace.z.length - 2] : [];
-    placed[`xaxis${suffix}`] = { ...axis, anchor: `y${suffix}`, domain: [x / room, Math.min(1, (x + side) / room)] };
-    placed[`yaxis${suffix}`] = { ...axis, anchor: `x${suffix}`, domain: [(y - side) / height, y / height], autorange: "reversed" };
+    placed[`xaxis${suffix}`] = {
+      ...axis,
+      anchor: `y${suffix}`,
+      domain: [x / room, Math.min(1, (x + side) / room)],
+    };
+    placed[`yaxis${suffix}`] = {
+      ...axis,
+      anchor: `x${suffix}`,
+      domain: [(y - side) / height, y / height],
+      autorange: "reversed",
+    };
     if (tiles.outline) {
       const [x0, x1] = tiles.outline.map((share) => share * trace.z.length - 0.5);
       const line = { color: palette.ink, width: 1, dash: "3px,3px" };
-      placed.shapes.push({ type: "rect", xref: `x${suffix}`, yref: `y${suffix}`, x0, x1, y0: x0, y1: x1, line });
+      placed.shapes.push({
+        type: "rect",
+        xref: `x${suffix}`,
+        yref: `y${suffix}`,
+        x0,
+        x1,
+        y0: x0,
+        y1: x1,
+        line,
+      });
     }
     placed.annotations.push(label(trace.name, x / room, y / height, side < 100 ? 10 : 12));
     return { ...trace, xaxis: `x${suffix}`, yaxis: `y${suffix}` };
   });
-  const bar = { x: (columns * (side + gap) + before(columns - 1) - gap) / room, y: 1 - title / height, yanchor: "top", ypad: 0, len: side, lenmode: "pixels" };
+  const bar = {
+    x: (columns * (side + gap) + before(columns - 1) - gap) / room,
+    y: 1 - title / height,
+    yanchor: "top",
+    ypad: 0,
+    len: side,
+    lenmode: "pixels",
+  };
   placed.coloraxis = { ...layout.coloraxis, colorbar: { ...layout.coloraxis.colorbar, ...bar } };
   return { data: traces, layout: placed };
 }
 
 function label(text, x, y, size) {
   const font = { color: palette.ink, size };
-  return { text, x, y, font, xref: "paper", yref: "paper", xanchor: "left", align: "left", yanchor: "bottom", showarrow: false };
+  return {
+    text,
+    x,
+    y,
+    font,
+    xref: "paper",
+    yref: "paper",
+    xanchor: "left",
+    align: "left",
+    yanchor: "bottom",
+    showarrow: false,
+  };
 }
 
 /** The stretch of a genome overview that a pointer is on: of nested ones, that whose middle is nearest. */
@@ -91,17 +153,23 @@ function stretchAt(chart, { stretches, layout }, event) {
   const perPixel = (right - left) / plot.w;
   const x = left + (event.clientX - box.left - plot.l) * perPixel;
   const y = top + ((event.clientY - box.top - plot.t) / plot.h) * (bottom - top);
-  const isUnder = ({ start, end, lane }) => Math.abs(lane - y) <= stretches.height / 2 && start / 1e6 - 3 * perPixel <= x && x <= end / 1e6 + 3 * perPixel;
+  const isUnder = ({ start, end, lane }) =>
+    Math.abs(lane - y) <= stretches.height / 2 &&
+    start / 1e6 - 3 * perPixel <= x &&
+    x <= end / 1e6 + 3 * perPixel;
   return least(records(stretches.rows).filter(isUnder), (stretch) => Math.abs(middleOf(stretch) / 1e6 - x));
 }
 
-/** A figure with `opens` leads to the explorer: by its `stretches`, its points' customdata, or its rows' `picks`. */
+/** A figure with `opens` leads to the explorer: by its `stretches`, customdata or `picks`. */
 function linkToExplorer(chart, figure) {
   const open = async (changes) => {
     await address.change({ q: "", changed: "", at: "", ...figure.opens, ...changes }, { section: "explore" });
     document.querySelector(".explorer .detail").scrollIntoView();
   };
-  if (!figure.stretches) return chart.on("plotly_click", ({ points: [point] }) => open({ pick: point.customdata ?? figure.picks[point.y] }));
+  if (!figure.stretches)
+    return chart.on("plotly_click", ({ points: [point] }) =>
+      open({ pick: point.customdata ?? figure.picks[point.y] }),
+    );
   chart.onpointermove = (event) => {
     const stretch = stretchAt(chart, figure, event);
     chart.title = stretch ? `${exactly(stretch)}: ${stretch.change}` : "";

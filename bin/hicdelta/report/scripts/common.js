@@ -32,12 +32,19 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-const caption = (text, x, y, more) => shape("text", { x, y, "font-size": 12, fill: palette.ink, ...more }, text);
-const smallCaption = (text, x, y, more) => caption(text, x, y, { "font-size": 10, fill: palette.muted, ...more });
+const caption = (text, x, y, more) =>
+  shape("text", { x, y, "font-size": 12, fill: palette.ink, ...more }, text);
+const smallCaption = (text, x, y, more) =>
+  caption(text, x, y, { "font-size": 10, fill: palette.muted, ...more });
 
 /** A drawing that scales with its place, as on paper. */
 function drawing(width, height, ...children) {
-  const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": "Arial, Helvetica, sans-serif" };
+  const attributes = {
+    width,
+    height,
+    viewBox: `0 0 ${width} ${height}`,
+    "font-family": "Arial, Helvetica, sans-serif",
+  };
   return shape("svg", attributes, ...children);
 }
 
@@ -53,7 +60,8 @@ function records(columns) {
 
 const range = (first, stop) => Array.from({ length: Math.max(0, stop - first) }, (_, index) => first + index);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const least = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
+const least = (items, cost) =>
+  items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
 
 /** Calls `redraw` when the element's width changes, as when a phone is turned. */
 function onResize(target, redraw) {

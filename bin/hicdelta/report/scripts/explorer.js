@@ -12,14 +12,20 @@ function plotCommand({ view, comparison, chosen, maps, groups, asked, genes, unm
   if (maps && !maps.isCoarser) words.push("--resolution", maps.step, "--depth", (maps.depth - 1) * maps.step);
   if (chosen && chosen.kind !== "genes") words.push("--highlight", idOf(chosen));
   if (unmatched) words.push("--unmatched");
-  for (const gene of genes.filter((each) => asked.has(each.name)).slice(0, 10)) words.push("--highlight", gene.name);
-  const genesOption = document.body.dataset.genes ? ` --genes ${pathFromPage(document.body.dataset.genes)}` : "";
-  return `hicdelta plot ${pathFromPage(document.body.dataset.folder)} ${words.map(String).map(shellWord).join(" ")}${genesOption} -o ${fileName(name, "pdf")}`;
+  for (const gene of genes.filter((each) => asked.has(each.name)).slice(0, 10))
+    words.push("--highlight", gene.name);
+  const genesOption = document.body.dataset.genes
+    ? ` --genes ${pathFromPage(document.body.dataset.genes)}`
+    : "";
+  const options = words.map(String).map(shellWord).join(" ") + genesOption;
+  return `hicdelta plot ${pathFromPage(document.body.dataset.folder)} ${options} -o ${fileName(name, "pdf")}`;
 }
 
 function mapRemark({ maps }) {
-  if (!maps || !Object.keys(maps.expected).length) return "The maps of this locus are not in the page. To draw them:";
-  if (maps.isCoarser) return `Pixels of ${inUnits(maps.step)}; the finer maps of this locus are not in the page. To draw them:`;
+  if (!maps || !Object.keys(maps.expected).length)
+    return "The maps of this locus are not in the page. To draw them:";
+  if (maps.isCoarser)
+    return `Pixels of ${inUnits(maps.step)}; the finer maps of this locus are not in the page. To draw them:`;
   return `Pixels of ${inUnits(maps.step)}. For a paper:`;
 }
 
@@ -29,9 +35,15 @@ async function elsewhere({ chosen, comparison }, key, comparisons) {
   for (const other of chosen && comparisons.length > 1 ? comparisons : []) {
     const row = counterpart(await featuresOf(key, other, chosen.kind), chosen);
     if (!row) continue;
-    const link = element("button", { ariaPressed: String(other === comparison), value: other.id }, other.title);
+    const link = element(
+      "button",
+      { ariaPressed: String(other === comparison), value: other.id },
+      other.title,
+    );
     const where = idOf(row) === idOf(chosen) ? "" : ` (${megabases(row)})`;
-    const cells = [decimal(row.effect), probability(row.padj), row.change + where].map((text) => element("td", {}, text));
+    const cells = [decimal(row.effect), probability(row.padj), row.change + where].map((text) =>
+      element("td", {}, text),
+    );
     cells[2].style.color = colourOf(row);
     lines.push(element("tr", {}, element("th", { scope: "row" }, link), ...cells));
   }
@@ -45,15 +57,36 @@ widgets.explorer = async (root, data, key) => {
   const change = (changes, gesture) => address.change(changes, { section: "explore", gesture });
   const choose = (feature, gesture) => change({ kind: feature.kind, ...FRESH, pick: idOf(feature) }, gesture);
   const showList = featureTable(part(".list"), choose);
-  const [query, changedOnly, allMaps, matchBox, contrast, picture] = ["[type=search]", "[name=changed]", "[name=maps]", "[name=matched]", "select", ".locus"].map(part);
+  const [query, changedOnly, allMaps, matchBox, contrast, picture] = [
+    "[type=search]",
+    "[name=changed]",
+    "[name=maps]",
+    "[name=matched]",
+    "select",
+    ".locus",
+  ].map(part);
   let [scene, latest] = [null, null];
 
   const drawLocus = () => scene.view && picture.replaceChildren(locusFigure(scene, picture.clientWidth));
-  const figureName = () => [...scene.genes.filter((gene) => scene.asked.has(gene.name)).slice(0, 1).map((gene) => gene.name), idOf(scene.chosen ?? scene.view), scene.comparison.id].filter(Boolean).join("_");
+  const figureName = () =>
+    [
+      ...scene.genes
+        .filter((gene) => scene.asked.has(gene.name))
+        .slice(0, 1)
+        .map((gene) => gene.name),
+      idOf(scene.chosen ?? scene.view),
+      scene.comparison.id,
+    ]
+      .filter(Boolean)
+      .join("_");
 
   function showControls(state) {
     if (query.value.trim() !== (state.q ?? "")) query.value = state.q ?? "";
-    [changedOnly.checked, allMaps.checked, contrast.value] = [Boolean(state.changed), scene.showsAll, scene.comparison.id];
+    [changedOnly.checked, allMaps.checked, contrast.value] = [
+      Boolean(state.changed),
+      scene.showsAll,
+      scene.comparison.id,
+    ];
     allMaps.parentElement.hidden = scene.allGroups.length <= 2 || !scene.comparison.reference;
     [matchBox.checked, matchBox.parentElement.hidden] = [!scene.unmatched, !scene.canMatch];
     for (const tab of root.querySelectorAll("[data-kind]")) {
@@ -80,7 +113,9 @@ widgets.explorer = async (root, data, key) => {
   }
 
   async function scoredCard(feature, shown) {
-    const scores = (await unpackIntervals(`${key}/scores/${feature.kind}/${feature.chrom}`)).within(feature).find((row) => idOf(row) === idOf(feature));
+    const scores = (await unpackIntervals(`${key}/scores/${feature.kind}/${feature.chrom}`))
+      .within(feature)
+      .find((row) => idOf(row) === idOf(feature));
     const bySample = scores && Object.fromEntries(run.samples.map((id, index) => [id, scores.values[index]]));
     return card(feature, bySample, shown, choose);
   }
@@ -92,7 +127,9 @@ widgets.explorer = async (root, data, key) => {
     latest = turn;
     root.ariaBusy = "true";
     const shown = await sceneOf(state, key, run);
-    const cards = shown.view ? await Promise.all(featuresAt(shown).map((feature) => scoredCard(feature, shown))) : [];
+    const cards = shown.view
+      ? await Promise.all(featuresAt(shown).map((feature) => scoredCard(feature, shown)))
+      : [];
     const lines = await elsewhere(shown, key, run.comparisons);
     if (turn !== latest) return;
     scene = shown;
@@ -104,19 +141,31 @@ widgets.explorer = async (root, data, key) => {
   }
 
   /** The locus stays as it is. */
-  const switchTo = (id) => change({ contrast: id, kind: scene.kind.id, pick: scene.chosen && idOf(scene.chosen), at: scene.view && idOf(scene.view) });
+  const switchTo = (id) =>
+    change({
+      contrast: id,
+      kind: scene.kind.id,
+      pick: scene.chosen && idOf(scene.chosen),
+      at: scene.view && idOf(scene.view),
+    });
 
   function move(shift, zoom) {
     const view = fromId(address.state.at) ?? scene.view;
     const [middle, half] = [middleOf(view) + shift * lengthOf(view), (zoom * lengthOf(view)) / 2];
-    change({ at: idOf(fittedView({ chrom: view.chrom, start: middle - half, end: middle + half }, run)) }, "moving");
+    change(
+      { at: idOf(fittedView({ chrom: view.chrom, start: middle - half, end: middle + half }, run)) },
+      "moving",
+    );
   }
 
   query.oninput = () => change({ q: query.value.trim(), ...FRESH }, "typing");
   // A search box would join the lines of a pasted list with spaces.
   query.onpaste = (event) => {
     event.preventDefault();
-    const lines = event.clipboardData.getData("text").split(/[\r\n]+/).filter((line) => line.trim());
+    const lines = event.clipboardData
+      .getData("text")
+      .split(/[\r\n]+/)
+      .filter((line) => line.trim());
     query.setRangeText(lines.join("; "), query.selectionStart, query.selectionEnd, "end");
     query.oninput();
   };
@@ -124,18 +173,28 @@ widgets.explorer = async (root, data, key) => {
   allMaps.onchange = () => change({ maps: allMaps.checked ? "all" : "two" });
   matchBox.onchange = () => change({ unmatched: !matchBox.checked && "1" });
   contrast.onchange = () => switchTo(contrast.value);
-  picture.onclick = ({ target }) => target.feature && change({ kind: target.feature.kind, pick: idOf(target.feature), at: idOf(scene.view) });
+  picture.onclick = ({ target }) =>
+    target.feature && change({ kind: target.feature.kind, pick: idOf(target.feature), at: idOf(scene.view) });
   part(".elsewhere").onclick = ({ target }) => target.value && switchTo(target.value);
-  part(".list thead").onclick = ({ target: { dataset } }) => dataset.sorts && change({ sort: dataset.sorts === scene.sort ? `-${dataset.sorts}` : dataset.sorts });
+  part(".list thead").onclick = ({ target: { dataset } }) =>
+    dataset.sorts && change({ sort: dataset.sorts === scene.sort ? `-${dataset.sorts}` : dataset.sorts });
   part(".list tbody").addEventListener("click", () => {
-    if (part(".detail").offsetTop > part(".list").offsetTop) part("h4").scrollIntoView(); // on a narrow screen, it lies below the list
+    // On a narrow screen, the locus lies below the list.
+    if (part(".detail").offsetTop > part(".list").offsetTop) part("h4").scrollIntoView();
   });
-  for (const tab of root.querySelectorAll("[data-kind]")) tab.onclick = () => change({ kind: tab.dataset.kind, ...FRESH });
-  for (const button of root.querySelectorAll("[data-move]")) button.onclick = () => move(...button.dataset.move.split(" ").map(Number));
-  const listName = () => [scene.comparison.id, address.state.changed && "changed", scene.kind.id, query.value.trim().slice(0, 40)].filter(Boolean).join("_");
+  for (const tab of root.querySelectorAll("[data-kind]"))
+    tab.onclick = () => change({ kind: tab.dataset.kind, ...FRESH });
+  for (const button of root.querySelectorAll("[data-move]"))
+    button.onclick = () => move(...button.dataset.move.split(" ").map(Number));
+  const listName = () =>
+    [scene.comparison.id, address.state.changed && "changed", scene.kind.id, query.value.trim().slice(0, 40)]
+      .filter(Boolean)
+      .join("_");
   part(".save-tsv").onclick = () => saveTable(listName(), savedColumns(scene), scene.found);
-  part(".save-bed").onclick = () => saveBed(listName(), sorted(scene.found, "locus", [...run.lengths.keys()]));
-  part(".save-locus").onclick = () => saveFigure(figureName(), [`${part("h4").textContent} · ${scene.comparison.title}`], picture.firstChild);
+  part(".save-bed").onclick = () =>
+    saveBed(listName(), sorted(scene.found, "locus", [...run.lengths.keys()]));
+  part(".save-locus").onclick = () =>
+    saveFigure(figureName(), [`${part("h4").textContent} · ${scene.comparison.title}`], picture.firstChild);
   part(".to-model").hidden = !document.querySelector(".viewer");
   onResize(picture, drawLocus);
   await address.follow(show);

@@ -23,8 +23,12 @@ function indexed(all) {
     if (!byChromosome.has(interval.chrom)) byChromosome.set(interval.chrom, []);
     byChromosome.get(interval.chrom).push(interval);
   }
-  return { all, within: (locus) => (byChromosome.get(locus.chrom) ?? []).filter((each) => overlaps(each, locus)) };
+  return {
+    all,
+    within: (locus) => (byChromosome.get(locus.chrom) ?? []).filter((each) => overlaps(each, locus)),
+  };
 }
 
 /** The intervals packed under a name; none if the page does not hold them. */
-const unpackIntervals = async (name) => (await unpack(name, (columns) => indexed(records(columns)))) ?? indexed([]);
+const unpackIntervals = async (name) =>
+  (await unpack(name, (columns) => indexed(records(columns)))) ?? indexed([]);

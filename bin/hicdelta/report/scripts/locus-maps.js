@@ -28,7 +28,10 @@ function turned(band, { step, first }, { view, width }, height, colours, [low, h
   const rows = Math.max(1, Math.round((IMAGE_COLUMNS * height) / width));
   const [left, perColumn] = [view.start / step - first, lengthOf(view) / step / IMAGE_COLUMNS];
   const pixelOf = painter(colours);
-  const [painted, masked] = [band.map((row) => row.map((value) => pixelOf((value - low) / (high - low)))), pixelOf(NaN)];
+  const [painted, masked] = [
+    band.map((row) => row.map((value) => pixelOf((value - low) / (high - low)))),
+    pixelOf(NaN),
+  ];
   const href = raster(IMAGE_COLUMNS, rows, (column, row) => {
     const along = left + (column + 0.5) * perColumn;
     const up = (rows - row - 0.25) * perColumn;
@@ -45,7 +48,10 @@ function colourBar(x, height, colours, title, ends) {
     shape("image", { href, x, width: 7, height, preserveAspectRatio: "none" }),
     smallCaption(ends[1], x + 10, 8),
     smallCaption(ends[0], x + 10, height),
-    smallCaption(title, 0, 0, { "text-anchor": "middle", transform: `translate(${x + 40} ${height / 2}) rotate(-90)` }),
+    smallCaption(title, 0, 0, {
+      "text-anchor": "middle",
+      transform: `translate(${x + 40} ${height / 2}) rotate(-90)`,
+    }),
   ];
 }
 
@@ -55,7 +61,12 @@ function outline(feature, { x }, height, style) {
   const [left, right] = [x(feature.start), x(feature.end)];
   if (feature.kind === "loops") {
     const [one, other] = anchorsOf(feature).map((anchor) => x(middleOf(anchor)));
-    return shape("circle", { cx: (one + other) / 2, cy: height - (other - one) / 2, r: Math.max(6, x(feature.end1) - left + 3), ...attributes });
+    return shape("circle", {
+      cx: (one + other) / 2,
+      cy: height - (other - one) / 2,
+      r: Math.max(6, x(feature.end1) - left + 3),
+      ...attributes,
+    });
   }
   const middle = (left + right) / 2;
   const corners = ["boundaries", "compartments"].includes(feature.kind)
@@ -64,35 +75,73 @@ function outline(feature, { x }, height, style) {
   return shape("polyline", { points: corners.join(" "), ...attributes });
 }
 
-const anchorsOf = ({ chrom, start, end1, start2, end }) => [{ chrom, start, end: end1 }, { chrom, start: start2, end }];
+const anchorsOf = ({ chrom, start, end1, start2, end }) => [
+  { chrom, start, end: end1 },
+  { chrom, start: start2, end },
+];
 
 function mapRows(scene, axis) {
   const { maps, groups, comparison, chosen, coding } = scene;
   const drawn = groups.filter((group) => group.id in (maps?.expected ?? {}));
   if (!drawn.length) return groups.map((group) => domainRow(scene, group, axis)).filter(Boolean);
   const height = ((maps.depth - 1) * maps.step * axis.width) / lengthOf(axis.view) / 2;
-  const loops = scene.nearby.loops.map((loop) => outline(loop, axis, height, { "stroke-width": 0.6, opacity: 0.7 }));
-  const marked = chosen && chosen.kind !== "genes" ? [outline(chosen, axis, height, { "stroke-width": 1.6, "stroke-dasharray": "4 3" })] : [];
+  const loops = scene.nearby.loops.map((loop) =>
+    outline(loop, axis, height, { "stroke-width": 0.6, opacity: 0.7 }),
+  );
+  const marked =
+    chosen && chosen.kind !== "genes"
+      ? [outline(chosen, axis, height, { "stroke-width": 1.6, "stroke-dasharray": "4 3" })]
+      : [];
   const row = (name, band, colours, ends, lines, bar) => {
-    const picture = shape("svg", { width: axis.width, height }, turned(band, maps, axis, height, colours, ends), lines, [...loops, ...marked].map((each) => each.cloneNode()));
+    const picture = shape(
+      "svg",
+      { width: axis.width, height },
+      turned(band, maps, axis, height, colours, ends),
+      lines,
+      [...loops, ...marked].map((each) => each.cloneNode()),
+    );
     return { name, height, parts: [picture, ...colourBar(axis.width + 6, height, colours, ...bar)] };
   };
-  const cuts = atEqualDepth(maps, drawn.map((group) => group.id));
-  const [reference, target] = [comparison.reference, comparison.target].map((id) => drawn.find((group) => group.id === id));
+  const cuts = atEqualDepth(
+    maps,
+    drawn.map((group) => group.id),
+  );
+  const [reference, target] = [comparison.reference, comparison.target].map((id) =>
+    drawn.find((group) => group.id === id),
+  );
   const isAroundTad = reference && scene.canMatch && !scene.unmatched && overlaps(chosen, axis.view);
-  const tad = isAroundTad ? [chosen.start, chosen.end].map((place) => Math.round(place / maps.step) - maps.first) : null;
+  const tad = isAroundTad
+    ? [chosen.start, chosen.end].map((place) => Math.round(place / maps.step) - maps.first)
+    : null;
   const likeReference = ({ id }) => matched(cuts.get(reference.id), cuts.get(id), tad);
   const bands = drawn.map((group) => (tad ? likeReference(group) : cuts.get(group.id).values));
   const ends = colourRange(bands);
-  const contacts = [coding.holds_counts ? "Contacts" : "Signal", ends.map((end) => String(Number(end.toPrecision(2))))];
+  const contacts = [
+    coding.holds_counts ? "Contacts" : "Signal",
+    ends.map((end) => String(Number(end.toPrecision(2)))),
+  ];
   const rows = drawn.map((group, index) => {
     const own = scene.domains[group.id].map((each) => outline(each, axis, height, { "stroke-width": 0.7 }));
-    return { ...row(group.name, bands[index].map((values) => values.map(Math.log10)), palette.contacts, ends.map(Math.log10), own, contacts), role: "map" };
+    return {
+      ...row(
+        group.name,
+        bands[index].map((values) => values.map(Math.log10)),
+        palette.contacts,
+        ends.map(Math.log10),
+        own,
+        contacts,
+      ),
+      role: "map",
+    };
   });
   if (reference && target) {
     const ratio = logRatio(cuts.get(reference.id).values, likeReference(target), coding.prior);
-    const name = `${target.name} over ${reference.name}${tad && axis.width > 500 ? ", matched across the TAD's ends" : ""}`;
-    rows.push({ ...row(name, ratio, palette.diverging, [-1, 1], [], ["log₂ ratio", ["−1", "1"]]), role: "ratio" });
+    const how = tad && axis.width > 500 ? ", matched across the TAD's ends" : "";
+    const name = `${target.name} over ${reference.name}${how}`;
+    rows.push({
+      ...row(name, ratio, palette.diverging, [-1, 1], [], ["log₂ ratio", ["−1", "1"]]),
+      role: "ratio",
+    });
   }
   return rows;
 }
@@ -101,5 +150,7 @@ function mapRows(scene, axis) {
 function domainRow({ domains }, group, axis) {
   const height = 50;
   const lines = domains[group.id].map((tad) => outline(tad, axis, height, { stroke: group.colour }));
-  return lines.length ? { name: `TADs of ${group.name}`, height, parts: [shape("svg", { width: axis.width, height }, lines)] } : null;
+  return lines.length
+    ? { name: `TADs of ${group.name}`, height, parts: [shape("svg", { width: axis.width, height }, lines)] }
+    : null;
 }

@@ -7,24 +7,51 @@ function rulerRow({ view, x, width }) {
   const rough = lengthOf(view) / Math.max(3, width / 110);
   const power = 10 ** Math.floor(Math.log10(rough));
   const gap = [1, 2, 5, 10].map((times) => times * power).find((each) => each >= rough);
-  const ticks = range(Math.ceil(view.start / gap), Math.floor(view.end / gap) + 1).map((index) => index * gap);
-  const line = shape("path", { d: `M0 0H${width}${ticks.map((tick) => `M${x(tick)} 0v4`).join("")}`, stroke: palette.muted });
-  const labels = ticks.map((tick) => smallCaption(`${tick / 1e6} Mb`, x(tick), 16, { "text-anchor": x(tick) < 20 ? "start" : "middle", "font-size": 11 }));
+  const ticks = range(Math.ceil(view.start / gap), Math.floor(view.end / gap) + 1).map(
+    (index) => index * gap,
+  );
+  const line = shape("path", {
+    d: `M0 0H${width}${ticks.map((tick) => `M${x(tick)} 0v4`).join("")}`,
+    stroke: palette.muted,
+  });
+  const labels = ticks.map((tick) =>
+    smallCaption(`${tick / 1e6} Mb`, x(tick), 16, {
+      "text-anchor": x(tick) < 20 ? "start" : "middle",
+      "font-size": 11,
+    }),
+  );
   return { height: 18, parts: [line, ...labels] };
 }
 
 /** Names the conditions' lines and the colours of features, in as many lines as they need. */
 function keyRow({ groups, nearby }, width) {
   const entries = groups.map(({ name, colour }) => [name, colour]);
-  const colours = new Set(Object.values(nearby).flat().filter((each) => each.called).map(colourOf));
-  const meanings = { up: "stronger", down: "weaker", other: "otherwise changed", a: "score rose", b: "score fell" };
-  for (const [name, meaning] of Object.entries(meanings)) if (colours.has(palette[name])) entries.push([meaning, palette[name], true]);
+  const colours = new Set(
+    Object.values(nearby)
+      .flat()
+      .filter((each) => each.called)
+      .map(colourOf),
+  );
+  const meanings = {
+    up: "stronger",
+    down: "weaker",
+    other: "otherwise changed",
+    a: "score rose",
+    b: "score fell",
+  };
+  for (const [name, meaning] of Object.entries(meanings))
+    if (colours.has(palette[name])) entries.push([meaning, palette[name], true]);
   let [x, y] = [0, 8];
   const parts = entries.flatMap(([name, colour, isBlock]) => {
     const room = 30 + name.length * 6;
     if (x && x + room > width) [x, y] = [0, y + 15];
-    const mark = isBlock ? { x: x + 5, y: y - 8, width: 9, height: 9 } : { x, y: y - 5, width: 14, height: 3 };
-    const made = [shape("rect", { ...mark, fill: colour }), smallCaption(name, x + 18, y, { "font-size": 11 })];
+    const mark = isBlock
+      ? { x: x + 5, y: y - 8, width: 9, height: 9 }
+      : { x, y: y - 5, width: 14, height: 3 };
+    const made = [
+      shape("rect", { ...mark, fill: colour }),
+      smallCaption(name, x + 18, y, { "font-size": 11 }),
+    ];
     x += room;
     return made;
   });
@@ -34,12 +61,21 @@ function keyRow({ groups, nearby }, width) {
 function locusFigure(scene, fullWidth) {
   const { view, focus } = scene;
   const width = fullWidth - BAR_ROOM;
-  const axis = { view, width, x: (place) => Math.round(((place - view.start) / lengthOf(view)) * width * 100) / 100 };
+  const axis = {
+    view,
+    width,
+    x: (place) => Math.round(((place - view.start) / lengthOf(view)) * width * 100) / 100,
+  };
   const [maps, tracks] = [mapRows(scene, axis), trackRows(scene, axis)];
   let top = 0;
   const place = ({ name, height, parts, role = "" }) => {
     top += name ? HEADING : 6;
-    const made = shape("g", { transform: `translate(0 ${top})`, class: role }, name ? caption(name, 0, -5) : [], parts);
+    const made = shape(
+      "g",
+      { transform: `translate(0 ${top})`, class: role },
+      name ? caption(name, 0, -5) : [],
+      parts,
+    );
     top += height;
     return made;
   };

@@ -23,22 +23,32 @@ addEventListener("afterprint", () => document.body.classList.remove("on-paper"))
 
 for (const chart of charts) {
   const panel = chart.closest("figure");
-  const headings = [panel.querySelector("h3"), chart.closest("section").querySelector("h2")].map((heading) => heading.textContent);
+  const headings = [panel.querySelector("h3"), chart.closest("section").querySelector("h2")].map(
+    (heading) => heading.textContent,
+  );
   panel.querySelector(".save-svg").onclick = async () => {
     startChart(chart);
-    const text = decodeURIComponent((await Plotly.toImage(chart, { format: "svg", width: null, height: null })).replace(/^[^,]*,/, ""));
-    saveFigure(chart.dataset.chart, headings, new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+    const text = decodeURIComponent(
+      (await Plotly.toImage(chart, { format: "svg", width: null, height: null })).replace(/^[^,]*,/, ""),
+    );
+    saveFigure(
+      chart.dataset.chart,
+      headings,
+      new DOMParser().parseFromString(text, "image/svg+xml").documentElement,
+    );
   };
   panel.querySelector(".save-pdf").onclick = () => {
     const command = panel.querySelector("code");
-    command.textContent = `hicdelta plot ${pathFromPage(document.body.dataset.folder)} --chart ${chart.dataset.chart} -o ${chart.dataset.chart}.pdf`;
+    const [folder, name] = [pathFromPage(document.body.dataset.folder), chart.dataset.chart];
+    command.textContent = `hicdelta plot ${folder} --chart ${name} -o ${name}.pdf`;
     command.hidden = !command.hidden;
   };
 }
 for (const button of document.querySelectorAll("[data-copies]")) {
   button.onclick = () => {
     getSelection().selectAllChildren(document.getElementById(button.dataset.copies));
-    if (document.execCommand("copy")) button.textContent = "Copied"; // navigator.clipboard is absent on plain http
+    // navigator.clipboard is absent on plain http.
+    if (document.execCommand("copy")) button.textContent = "Copied";
   };
 }
 
@@ -47,5 +57,8 @@ for (const root of document.querySelectorAll("[data-widget]")) {
   root.dataset.ready = "";
 }
 address.scroll();
-const nearing = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && startChart(entry.target)), { rootMargin: "300px" });
+const nearing = new IntersectionObserver(
+  (entries) => entries.forEach((entry) => entry.isIntersecting && startChart(entry.target)),
+  { rootMargin: "300px" },
+);
 charts.forEach((chart) => nearing.observe(chart));

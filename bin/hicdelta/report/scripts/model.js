@@ -1,6 +1,10 @@
 // Paints a chromosome as beads on a string, one bead a bin, on a plain canvas that needs no WebGL.
 
-const START_VIEW = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+const START_VIEW = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
 const WHITE = [255, 255, 255];
 const BLACK = [0, 0, 0];
 
@@ -15,7 +19,8 @@ function fitted(bins) {
 
 /** Turns the view about the screen's vertical and horizontal axes. */
 function rotated([x, y, z], across, down) {
-  const turn = (one, other, angle) => one.map((value, k) => value * Math.cos(angle) + other[k] * Math.sin(angle));
+  const turn = (one, other, angle) =>
+    one.map((value, k) => value * Math.cos(angle) + other[k] * Math.sin(angle));
   const [right, forward] = [turn(x, z, across), turn(z, x, -across)];
   return [right, turn(y, forward, down), turn(forward, y, -down)];
 }
@@ -34,12 +39,17 @@ function paint(canvas, beads, view, zoom, style) {
   });
   seen.forEach((bead, index) => (bead.neighbours = [seen[index - 1], seen[index + 1]].filter(Boolean)));
   pen.translate(canvas.width / 2, canvas.height / 2);
-  for (const { x, y, depth, start, end, colour, lit, neighbours } of seen.sort((a, b) => a.lit - b.lit || a.depth - b.depth)) {
+  for (const { x, y, depth, start, end, colour, lit, neighbours } of seen.sort(
+    (a, b) => a.lit - b.lit || a.depth - b.depth,
+  )) {
     const body = lit ? channels(palette.lit) : blend(colour, WHITE, 0.16 * (1 - depth));
     const radius = size * (1 + 0.2 * depth) * (lit ? 1.5 : 1);
     for (const other of neighbours) {
       const adjacent = other.start === end || other.end === start; // a thread crosses bins that have no place
-      Object.assign(pen, { strokeStyle: `rgb(${blend(body, BLACK, 0.12)})`, lineWidth: adjacent ? 0.6 * size : ratio / 2 });
+      Object.assign(pen, {
+        strokeStyle: `rgb(${blend(body, BLACK, 0.12)})`,
+        lineWidth: adjacent ? 0.6 * size : ratio / 2,
+      });
       pen.beginPath();
       pen.moveTo(x, y);
       pen.lineTo((x + other.x) / 2, (y + other.y) / 2);

@@ -2,14 +2,19 @@
 
 const FORMULA = /^[=+\-@]/; // a spreadsheet would run such a cell
 
-const fileName = (name, ending) => `${name.replace(/[^\w.-]+/g, "_").replace(/^[.-]+/, "").slice(0, 150)}.${ending}`;
+const fileName = (name, ending) =>
+  `${name
+    .replace(/[^\w.-]+/g, "_")
+    .replace(/^[.-]+/, "")
+    .slice(0, 150)}.${ending}`;
 
 function save(name, ending, content) {
   element("a", { href: URL.createObjectURL(new Blob([content])), download: fileName(name, ending) }).click();
 }
 
 function tabSeparated(rows) {
-  const cell = (value) => (typeof value === "string" ? value.replace(FORMULA, "'$&").replace(/[\t\r\n]/g, " ") : (value ?? "NA"));
+  const cell = (value) =>
+    typeof value === "string" ? value.replace(FORMULA, "'$&").replace(/[\t\r\n]/g, " ") : (value ?? "NA");
   return rows.map((row) => `${row.map(cell).join("\t")}\n`).join("");
 }
 
@@ -34,7 +39,9 @@ function saveFigure(name, headings, picture) {
     Math.max(width, ...headings.map((text) => text.length * letter)) + 2 * margin,
     top + height + margin,
     shape("rect", { width: "100%", height: "100%", fill: "white" }),
-    headings.map((text, index) => caption(text, margin, margin + 10 + line * index, { "font-weight": index ? "normal" : "bold" })),
+    headings.map((text, index) =>
+      caption(text, margin, margin + 10 + line * index, { "font-weight": index ? "normal" : "bold" }),
+    ),
     shape("g", { transform: `translate(${margin} ${top})` }, picture.cloneNode(true)),
   );
   save(name, "svg", new XMLSerializer().serializeToString(whole));
@@ -44,5 +51,9 @@ function saveFigure(name, headings, picture) {
 function pathFromPage(relative) {
   if (location.protocol !== "file:") return shellWord(relative);
   const { pathname } = new URL(relative.split("/").map(encodeURIComponent).join("/"), location.href);
-  return shellWord(decodeURIComponent(pathname).replace(/^\/(?=[A-Z]:)/, "").replace(/(?<=.)\/$/, ""));
+  return shellWord(
+    decodeURIComponent(pathname)
+      .replace(/^\/(?=[A-Z]:)/, "")
+      .replace(/(?<=.)\/$/, ""),
+  );
 }

@@ -2,7 +2,10 @@
 
 const DRAWN_KINDS = ["tads", "boundaries", "loops", "compartments"];
 const FEWEST_PIXELS = 24; // across a view
-const USUAL_WORDS = "changed stronger weaker up down strength-change pattern-change loss gain split merge zoom complex lost gained"; // even if no row has them
+// Known to the search, even if no row has them.
+const USUAL_WORDS =
+  "changed stronger weaker up down strength-change pattern-change " +
+  "loss gain split merge zoom complex lost gained";
 const USUAL_MAPS = 4; // with more conditions, only the contrast's are shown at first
 
 async function featuresOf(key, comparison, kind) {
@@ -11,7 +14,9 @@ async function featuresOf(key, comparison, kind) {
     for (const row of all) row.kind = kind;
     return { ...indexed(all), words: new Set([...new Set(columns.words), USUAL_WORDS].flatMap(wordsOf)) };
   };
-  return (await unpack(`${key}/rows/${comparison.id}/${kind}`, prepare)) ?? { ...indexed([]), words: new Set() };
+  return (
+    (await unpack(`${key}/rows/${comparison.id}/${kind}`, prepare)) ?? { ...indexed([]), words: new Set() }
+  );
 }
 
 /** The feature at that place or, where contrasts have different features, the most like it. */
@@ -27,18 +32,27 @@ function fittedView({ chrom, start, end }, { lengths, coding }) {
 
 /** A TAD or loop with as much again on each side; something small, with room for the TADs around it. */
 function around(feature, run) {
-  const flank = Math.max(lengthOf(feature), ["tads", "loops"].includes(feature.kind) ? 0 : (run.coding.point_pixels * run.bin - lengthOf(feature)) / 2);
+  const flank = Math.max(
+    lengthOf(feature),
+    ["tads", "loops"].includes(feature.kind)
+      ? 0
+      : (run.coding.point_pixels * run.bin - lengthOf(feature)) / 2,
+  );
   return { chrom: feature.chrom, start: feature.start - flank, end: feature.end + flank };
 }
 
 function viewOf(state, chosen, place, run) {
   const given = fromId(state.at);
   if (given && run.lengths.has(given.chrom)) return given;
-  const isSpan = place && !place.name && !place.whole && lengthOf(place) >= FEWEST_PIXELS * run.coding.steps[0];
+  const isSpan =
+    place && !place.name && !place.whole && lengthOf(place) >= FEWEST_PIXELS * run.coding.steps[0];
   if (isSpan && !state.pick) return place;
-  if (!chosen || !run.lengths.has(chosen.chrom)) return place && (place.whole || isSpan ? place : around(place, run));
+  if (!chosen || !run.lengths.has(chosen.chrom))
+    return place && (place.whole || isSpan ? place : around(place, run));
   const view = around(chosen, run);
-  return place?.name ? { ...view, start: Math.min(view.start, place.start), end: Math.max(view.end, place.end) } : view;
+  return place?.name
+    ? { ...view, start: Math.min(view.start, place.start), end: Math.max(view.end, place.end) }
+    : view;
 }
 
 /** Why the list is empty or lacks a part of what was asked for. */
@@ -46,12 +60,19 @@ function remarks({ places, doubts, labels }, features, matches, found, kind, tot
   const said = doubts.slice(0, 3);
   if (doubts.length > 3) said.push(`${doubts.length - 3} more parts of the search match nothing.`);
   if (matches.length && !found.length) {
-    said.push(`Filtered out: ${matches.length === 1 ? `the ${kind.noun} that matches` : `each of the ${grouped(matches.length)} that match`} was not called as changed. Untick “Changed only”.`);
+    const which =
+      matches.length === 1
+        ? `the ${kind.noun} that matches was not`
+        : `none of the ${grouped(matches.length)} that match was`;
+    said.push(`Filtered out: ${which} called as changed. Untick “Changed only”.`);
   } else if (!found.length && (places.length || labels.length)) {
-    const where = places.length ? ` at ${listed([...new Set(places.map((each) => each.name ?? exactly(each)))])}` : "";
+    const where = places.length
+      ? ` at ${listed([...new Set(places.map((each) => each.name ?? exactly(each)))])}`
+      : "";
     said.push(`No ${kind.noun}${labels.length ? " of that kind" : ""}${where} is in this list.`);
   }
-  if (features.all.length < total) said.push(`The page holds the ${grouped(features.all.length)} with the most evidence of change, of ${grouped(total)}.`);
+  if (features.all.length < total)
+    said.push(`The page holds the best supported ${grouped(features.all.length)} of ${grouped(total)}.`);
   return said.join(" ");
 }
 
@@ -59,8 +80,17 @@ function listOf(state, features, kind, comparison, run) {
   const query = parseQuery(state.q ?? "", run, features.words);
   const matches = matching(features.all, query);
   const sort = state.sort ?? USUAL_SORT;
-  const found = sorted(matches.filter((row) => row.called || !state.changed), sort, [...run.lengths.keys()]);
-  return { query, sort, found, remark: remarks(query, features, matches, found, kind, comparison.totals[kind.id] ?? 0) };
+  const found = sorted(
+    matches.filter((row) => row.called || !state.changed),
+    sort,
+    [...run.lengths.keys()],
+  );
+  return {
+    query,
+    sort,
+    found,
+    remark: remarks(query, features, matches, found, kind, comparison.totals[kind.id] ?? 0),
+  };
 }
 
 /** What lies in the view. */
@@ -72,7 +102,13 @@ async function contentsOf(key, view, comparison, groups, run) {
     domains[id] = (await unpackIntervals(names.find(holds))).within(view);
   }
   const maps = await mapsOf(key, view, run.coding);
-  return { nearby, domains, maps, genes: run.genes.within(view), isOriented: run.oriented.includes(view.chrom) };
+  return {
+    nearby,
+    domains,
+    maps,
+    genes: run.genes.within(view),
+    isOriented: run.oriented.includes(view.chrom),
+  };
 }
 
 async function sceneOf(state, key, run) {
@@ -94,19 +130,41 @@ async function sceneOf(state, key, run) {
   const focus = place?.name ? place : (anchor ?? place ?? view);
 
   const pair = [comparison.reference, comparison.target].filter(Boolean);
-  const every = [...new Set([...run.conditions, ...pair])]; // a contrast may compare groups that are no conditions
+  // A contrast may compare groups that are no conditions.
+  const every = [...new Set([...run.conditions, ...pair])];
   const showsAll = !pair.length || (state.maps ? state.maps === "all" : every.length <= USUAL_MAPS);
   const withIds = (ids) => ids.map((id) => run.groups.find((group) => group.id === id));
   const [groups, allGroups] = [showsAll ? every : pair, every].map(withIds);
   const asked = new Set([...places, chosen].map((each) => each?.name).filter(Boolean));
   const genesIn = (row) => {
     const parts = row.kind === "loops" ? anchorsOf(row) : [row];
-    return [...new Set(parts.flatMap(run.genes.within).map((gene) => gene.name))].sort((a, b) => asked.has(b) - asked.has(a));
+    return [...new Set(parts.flatMap(run.genes.within).map((gene) => gene.name))].sort(
+      (a, b) => asked.has(b) - asked.has(a),
+    );
   };
   const contents = view ? await contentsOf(key, view, comparison, groups, run) : {};
-  const expression = view ? (await featuresOf(key, comparison, "genes")).within(view).filter((gene) => asked.has(gene.name)) : [];
+  const expression = view
+    ? (await featuresOf(key, comparison, "genes")).within(view).filter((gene) => asked.has(gene.name))
+    : [];
   const canMatch = run.matchesTads && pair.length > 0 && chosen?.kind === "tads";
   const { kinds, coding, signals } = run;
   const shared = { kinds, coding, signals, allGroups, hasGenes: !run.withoutGenes };
-  return { ...shared, ...list, ...contents, comparison, offered, kind, chosen, view, focus, groups, showsAll, asked, genesIn, expression, canMatch, unmatched: canMatch && Boolean(state.unmatched) };
+  return {
+    ...shared,
+    ...list,
+    ...contents,
+    comparison,
+    offered,
+    kind,
+    chosen,
+    view,
+    focus,
+    groups,
+    showsAll,
+    asked,
+    genesIn,
+    expression,
+    canMatch,
+    unmatched: canMatch && Boolean(state.unmatched),
+  };
 }

@@ -7,12 +7,21 @@ const BED_LINE = /^\S+\s+\d+\s+\d+(\s|$)/;
 const UNITS = { "": 1, k: 1e3, m: 1e6 };
 
 const plainChromosome = (name) => name.toLowerCase().replace(/^chr|:$/g, "");
-const wordsOf = (text) => text.toLowerCase().split(/[\s_]+/).filter(Boolean);
+const wordsOf = (text) =>
+  text
+    .toLowerCase()
+    .split(/[\s_]+/)
+    .filter(Boolean);
 
 /** Semicolons and commas part the clauses, but not the commas in 1,000,000 or in a BED line's colour. */
 function clausesOf(text) {
-  const lines = text.replace(/([:\s–—-]|\.\.)(\d{1,3}(,\d{3})+)/g, (number) => number.replaceAll(",", "")).split(";");
-  return lines.flatMap((line) => (BED_LINE.test(line.trim()) ? line : line.split(","))).map((clause) => clause.trim()).filter(Boolean);
+  const lines = text
+    .replace(/([:\s–—-]|\.\.)(\d{1,3}(,\d{3})+)/g, (number) => number.replaceAll(",", ""))
+    .split(";");
+  return lines
+    .flatMap((line) => (BED_LINE.test(line.trim()) ? line : line.split(",")))
+    .map((clause) => clause.trim())
+    .filter(Boolean);
 }
 
 function locusOf([, , from, fromUnit, to, toUnit = ""], chrom) {
@@ -37,7 +46,8 @@ function genesNamed(word, genes) {
  */
 function parseQuery(text, { lengths, genes, withoutGenes }, known) {
   const [places, labels, doubts] = [[], [], []];
-  const chromosomeNamed = (name) => [...lengths.keys()].find((chrom) => plainChromosome(chrom) === plainChromosome(name));
+  const chromosomeNamed = (name) =>
+    [...lengths.keys()].find((chrom) => plainChromosome(chrom) === plainChromosome(name));
 
   function addGenes(found) {
     const analysed = found.filter((gene) => lengths.has(gene.chrom));
@@ -49,7 +59,8 @@ function parseQuery(text, { lengths, genes, withoutGenes }, known) {
     const chrom = chromosomeNamed(match[1]);
     const locus = locusOf(match, chrom);
     if (!chrom) doubts.push(`Chromosome ${match[1]} was not analysed.`);
-    else if (locus.start >= lengths.get(chrom)) doubts.push(`${chrom} ends at ${grouped(lengths.get(chrom))}.`);
+    else if (locus.start >= lengths.get(chrom))
+      doubts.push(`${chrom} ends at ${grouped(lengths.get(chrom))}.`);
     else places.push(locus);
   }
 
@@ -62,8 +73,13 @@ function parseQuery(text, { lengths, genes, withoutGenes }, known) {
     else if (parts.every((part) => known.has(part))) label.push(...parts);
     else if (begun.length) addGenes(begun);
     else if (/^chr(\d+|[XYM]|MT)$/i.test(word)) doubts.push(`Chromosome ${word} was not analysed.`);
-    else if (withoutGenes) doubts.push(`“${word}” is no locus or kind of change in this list. ${withoutGenes}`);
-    else doubts.push(`“${word}” is unknown: none of the run's ${grouped(genes.all.length)} genes has that name, and it is no locus or kind of change in this list.`);
+    else if (withoutGenes)
+      doubts.push(`“${word}” is no locus or kind of change in this list. ${withoutGenes}`);
+    else
+      doubts.push(
+        `“${word}” is unknown: none of the run's ${grouped(genes.all.length)} genes has that name, ` +
+          `and it is no locus or kind of change in this list.`,
+      );
   }
 
   for (let rest of clausesOf(text)) {
@@ -95,6 +111,12 @@ function matching(rows, { places, labels, doubts }) {
   const hasPhrase = (text, label) => ` ${wordsOf(text).join(" ")} `.includes(` ${label.join(" ")} `);
   const hasWords = (text, label) => label.every((word) => wordsOf(text).includes(word));
   const texts = [...new Set(rows.map((row) => row.words))];
-  const fitting = new Set(labels.flatMap((label) => texts.filter((text) => (label.includes("to") ? hasPhrase : hasWords)(text, label))));
-  return rows.filter((row) => (!places.length || wanted.within(row).length) && (!labels.length || fitting.has(row.words)));
+  const fitting = new Set(
+    labels.flatMap((label) =>
+      texts.filter((text) => (label.includes("to") ? hasPhrase : hasWords)(text, label)),
+    ),
+  );
+  return rows.filter(
+    (row) => (!places.length || wanted.within(row).length) && (!labels.length || fitting.has(row.words)),
+  );
 }

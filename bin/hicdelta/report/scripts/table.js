@@ -26,10 +26,21 @@ function featureTable(root, choose) {
 
   function line(row) {
     const names = row.name ? [megabases(row)] : scene.genesIn(row).slice(0, 6);
-    const button = element("button", { ariaPressed: String(row === scene.chosen) }, row.name ?? megabases(row));
-    const cells = [decimal(row.effect), probability(row.padj), row.change].map((text) => element("td", {}, text));
+    const button = element(
+      "button",
+      { ariaPressed: String(row === scene.chosen) },
+      row.name ?? megabases(row),
+    );
+    const cells = [decimal(row.effect), probability(row.padj), row.change].map((text) =>
+      element("td", {}, text),
+    );
     cells[2].style.color = colourOf(row);
-    const head = element("th", { scope: "row" }, button, element("small", { hidden: !scene.hasGenes }, names.join(", ")));
+    const head = element(
+      "th",
+      { scope: "row" },
+      button,
+      element("small", { hidden: !scene.hasGenes }, names.join(", ")),
+    );
     return element("tr", { row, onclick: () => choose(row) }, head, ...cells);
   }
 
@@ -62,7 +73,8 @@ function featureTable(root, choose) {
     [scene, stepped] = [shown, null];
     for (const button of root.querySelectorAll("[data-sorts]")) {
       const column = button.dataset.sorts;
-      button.parentElement.ariaSort = { [column]: "ascending", [`-${column}`]: "descending" }[scene.sort] ?? null;
+      button.parentElement.ariaSort =
+        { [column]: "ascending", [`-${column}`]: "descending" }[scene.sort] ?? null;
     }
     root.querySelector("[data-sorts=locus]").textContent = scene.kind.heading;
     root.querySelector("[data-sorts=effect]").textContent = effectName(scene);
@@ -83,9 +95,23 @@ function colourOf({ called, up, kind }) {
 /** The columns of a saved list. */
 function savedColumns({ comparison, kind, genesIn, hasGenes }) {
   const field = (name) => [name, (row) => row[name]];
-  const anchors = [["chrom1", "chrom"], ["start1", "start"], ["end1", "end1"], ["chrom2", "chrom"], ["start2", "start2"], ["end2", "end"]];
-  const place = kind.id === "loops" ? anchors.map(([name, own]) => [name, (row) => row[own]]) : ["chrom", "start", "end"].map(field);
-  const columns = [...place, [comparison.reference ? kind.column : "effect", (row) => row.effect], ...["padj", "called", "change"].map(field)];
+  const anchors = [
+    ["chrom1", "chrom"],
+    ["start1", "start"],
+    ["end1", "end1"],
+    ["chrom2", "chrom"],
+    ["start2", "start2"],
+    ["end2", "end"],
+  ];
+  const place =
+    kind.id === "loops"
+      ? anchors.map(([name, own]) => [name, (row) => row[own]])
+      : ["chrom", "start", "end"].map(field);
+  const columns = [
+    ...place,
+    [comparison.reference ? kind.column : "effect", (row) => row.effect],
+    ...["padj", "called", "change"].map(field),
+  ];
   if (kind.id === "genes") columns.push(field("name"));
   else if (hasGenes) columns.push(["genes", (row) => genesIn(row).join(",") || null]);
   return Object.fromEntries([...columns, ["contrast", () => comparison.id || null]]);

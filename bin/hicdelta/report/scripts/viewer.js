@@ -8,12 +8,14 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
   const canvas = root.querySelector("canvas");
   const [condition, chrom, colouring] = root.querySelectorAll("select");
   const say = (selector, text) => (root.querySelector(selector).textContent = text);
-  const offer = (select, options) => select.replaceChildren(...[...new Map(options)].map(([value, text]) => new Option(text, value)));
+  const offer = (select, options) =>
+    select.replaceChildren(...[...new Map(options)].map(([value, text]) => new Option(text, value)));
   let [view, zoom, beads, style] = [START_VIEW, 1, [], null];
   const repaint = () => paint(canvas, beads, view, zoom, style);
 
   async function show() {
-    const chosen = () => models.findIndex((each) => each.group === condition.value && each.chrom === chrom.value);
+    const chosen = () =>
+      models.findIndex((each) => each.group === condition.value && each.chrom === chrom.value);
     const index = chosen();
     const columns = await unpack(`${key}/${index}`);
     if (index !== chosen()) return;
@@ -22,14 +24,29 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     const unassigned = column === "compartment" && !oriented.includes(chrom.value);
     const lit = (bin) => Boolean(chosenLocus) && overlaps({ ...bin, chrom: chrom.value }, chosenLocus);
     beads = fitted(bins);
-    style = (bin) => ({ colour: bin[column] == null ? NO_VALUE : mixed(colours, bin[column]), lit: lit(bin) });
+    style = (bin) => ({
+      colour: bin[column] == null ? NO_VALUE : mixed(colours, bin[column]),
+      lit: lit(bin),
+    });
     root.querySelector(".ramp").style.background = `linear-gradient(to right, ${colours})`;
-    root.querySelectorAll(".key span").forEach((span, end) => (span.textContent = unassigned ? "" : ends[end]));
-    say(".meaning", unassigned ? "The two colours are the two compartments; which is A is unknown." : meaning);
+    root
+      .querySelectorAll(".key span")
+      .forEach((span, end) => (span.textContent = unassigned ? "" : ends[end]));
+    say(
+      ".meaning",
+      unassigned ? "The two colours are the two compartments; which is A is unknown." : meaning,
+    );
     say(".score .headline", decimal(models[index]?.score ?? null));
     say(".about", models[index]?.about ?? "There is no model of this chromosome in this condition.");
     say(".shape", models[index]?.shape ?? "");
-    say(".lit", bins.some(lit) ? `Large and red: the chosen locus, ${megabases(chosenLocus)}.` : chosenLocus ? `The chosen locus, ${megabases(chosenLocus)}, is not in this model.` : "");
+    say(
+      ".lit",
+      bins.some(lit)
+        ? `Large and red: the chosen locus, ${megabases(chosenLocus)}.`
+        : chosenLocus
+          ? `The chosen locus, ${megabases(chosenLocus)}, is not in this model.`
+          : "",
+    );
     repaint();
   }
 
@@ -40,7 +57,10 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     const ofLocus = models.filter((each) => each.chrom === chosenLocus?.chrom);
     const usual = ofLocus.find((each) => each.group === chosenLocus.group) ?? ofLocus[0] ?? models[0];
     [condition.value, chrom.value] = [group ?? usual.group, name ?? usual.chrom];
-    colouring.value = Math.max(0, colourings.findIndex(([column]) => column === colour));
+    colouring.value = Math.max(
+      0,
+      colourings.findIndex(([column]) => column === colour),
+    );
     return show();
   }
 
@@ -49,11 +69,22 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     repaint();
   }
 
-  offer(condition, models.map((model) => [model.group, model.name]));
-  offer(chrom, models.map((model) => [model.chrom, model.chrom]));
-  offer(colouring, colourings.map(([, name], index) => [index, name]));
-  condition.onchange = chrom.onchange = () => address.change({ model: `${condition.value}:${chrom.value}` }, { section: "structure" });
-  colouring.onchange = () => address.change({ colour: colourings[colouring.value][0] }, { section: "structure" });
+  offer(
+    condition,
+    models.map((model) => [model.group, model.name]),
+  );
+  offer(
+    chrom,
+    models.map((model) => [model.chrom, model.chrom]),
+  );
+  offer(
+    colouring,
+    colourings.map(([, name], index) => [index, name]),
+  );
+  condition.onchange = chrom.onchange = () =>
+    address.change({ model: `${condition.value}:${chrom.value}` }, { section: "structure" });
+  colouring.onchange = () =>
+    address.change({ colour: colourings[colouring.value][0] }, { section: "structure" });
   let last;
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
@@ -69,11 +100,16 @@ widgets.viewer = async (root, { models, colourings, oriented }, key) => {
     event.preventDefault();
     move(KEY_TURNS[event.key] ?? [0, 0], KEY_ZOOMS[event.key]);
   };
-  for (const button of root.querySelectorAll("[data-zooms]")) button.onclick = () => move([0, 0], button.dataset.zooms);
+  for (const button of root.querySelectorAll("[data-zooms]"))
+    button.onclick = () => move([0, 0], button.dataset.zooms);
   root.querySelector(".save-model").onclick = () => {
-    const title = `${condition.selectedOptions[0].text}, ${chrom.value}, by ${colouring.selectedOptions[0].text}`;
+    const [name, by] = [condition, colouring].map((menu) => menu.selectedOptions[0].text);
+    const title = `${name}, ${chrom.value}, by ${by}`;
     const copy = element("canvas", { width: canvas.width, height: canvas.height });
-    const pen = Object.assign(copy.getContext("2d"), { font: "28px Arial, sans-serif", fillStyle: palette.ink });
+    const pen = Object.assign(copy.getContext("2d"), {
+      font: "28px Arial, sans-serif",
+      fillStyle: palette.ink,
+    });
     pen.drawImage(canvas, 0, 0);
     pen.fillText(title, 20, 40);
     copy.toBlob((picture) => save(`model_${condition.value}_${chrom.value}`, "png", picture));

@@ -3,8 +3,15 @@
 const UNKNOWN = "–";
 
 const grouped = (number) => number.toLocaleString("en-US");
-const decimal = (value, digits = 2) => (value == null ? UNKNOWN : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "").replace("-", "−"));
-const inUnits = (size) => (size >= 1e6 ? `${size / 1e6} Mb` : size >= 1e3 ? `${size / 1e3} kb` : `${size} bp`);
+const decimal = (value, digits = 2) =>
+  value == null
+    ? UNKNOWN
+    : value
+        .toFixed(digits)
+        .replace(/^-(?=[0.]+$)/, "")
+        .replace("-", "−");
+const inUnits = (size) =>
+  size >= 1e6 ? `${size / 1e6} Mb` : size >= 1e3 ? `${size / 1e3} kb` : `${size} bp`;
 const exactly = ({ chrom, start, end }) => `${chrom}:${grouped(start)}–${grouped(end)}`;
 const shellWord = (text) => (/^[\w:./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
@@ -20,6 +27,7 @@ function megabases({ chrom, start, end }) {
 
 /** a, b, c and 5 others. */
 function listed(words, most = 4) {
-  const items = words.length > most ? [...words.slice(0, most - 1), `${grouped(words.length - most + 1)} others`] : words;
+  const items =
+    words.length > most ? [...words.slice(0, most - 1), `${grouped(words.length - most + 1)} others`] : words;
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
 }
