@@ -12,6 +12,7 @@ from hicdelta.contacts.matrix import Contacts
 from hicdelta.errors import InputError
 from hicdelta.io.maps.write import write_map
 from hicdelta.report.paper import locus as figure
+from tests.report.pages import place
 
 pytestmark = pytest.mark.xdist_group("report")
 
@@ -36,6 +37,17 @@ def test_a_runs_region_has_every_layer_as_editable_text(tool, results, tmp_path)
         "chr2 (Mb)",
     } <= texts(tmp_path / "a.svg")
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
+
+
+def test_the_colour_of_a_called_tad_is_explained(results, tads):
+    tad = tads.loc[tads["strength"].idxmin()]
+    picture = api.plot(results, region=place(tad))
+    key = panel(picture, "Tested TADs and boundaries").get_legend()
+    colours = {
+        text.get_text(): patch.get_facecolor()
+        for text, patch in zip(key.texts, key.get_patches(), strict=True)
+    }
+    assert colours["weaker"] in [bar.get_facecolor() for bar in key.axes.patches]
 
 
 def test_unoriented_compartments_claim_no_side_and_all_conditions_have_insulation(course):

@@ -6,11 +6,14 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from hicdelta.arrays import Floats
 from hicdelta.report import palette
+from hicdelta.report.features import DIRECTIONS
 from hicdelta.report.locus.tracks import in_pixels
 from hicdelta.report.paper.scene import Line, Scene
 from hicdelta.report.paper.style import MB
@@ -95,6 +98,7 @@ def _tested(tads: pd.DataFrame, boundaries: pd.DataFrame, lanes: float, axes: Ax
         middles, np.full(len(middles), lanes - 1.2), 18, list(boundaries["colour"]), marker="^", lw=0
     )
     axes.set_ylim(lanes - 0.5, -0.5)
+    _key(axes, {*tads["colour"], *boundaries["colour"]})
 
 
 def _arcs(loops: pd.DataFrame, length: int, axes: Axes) -> None:
@@ -103,6 +107,21 @@ def _arcs(loops: pd.DataFrame, length: int, axes: Axes) -> None:
         x = ((one + other) / 2 + np.cos(angles) * (other - one) / 2) / MB
         axes.plot(x, np.sin(angles) * min(0.95, 0.2 + 3 * (other - one) / length), color=colour, lw=0.8)
     axes.set_ylim(0, 1)
+    _key(axes, set(loops["colour"]))
+
+
+def _key(axes: Axes, colours: set[str]) -> None:
+    """Says what the colours of the called features mean."""
+    if used := {
+        name.lower(): Patch(color=colour) for name, colour in DIRECTIONS.items() if colour in colours
+    }:
+        _legend(axes, list(used.values()), list(used))
+
+
+def _legend(axes: Axes, handles: Sequence[Artist], names: list[str]) -> None:
+    """In one line, to the right of the title."""
+    place: dict = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderpad": 0, "borderaxespad": 0.2}
+    axes.legend(handles, names, ncols=len(names), handlelength=1, columnspacing=1, **place)
 
 
 def _with_scale(axes: Axes) -> None:
@@ -122,10 +141,7 @@ def _lines(scene: Scene, lines: Sequence[Line], axes: Axes) -> None:
     _with_scale(axes)
     # Many names would run into the title, so each map's own title carries its colour instead.
     if 1 < len(lines) <= NAMES_BESIDE_TITLE:
-        place: dict = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderpad": 0, "borderaxespad": 0.2}
-        axes.legend(
-            handles, [line.name for line in lines], ncols=len(lines), handlelength=1, columnspacing=1, **place
-        )
+        _legend(axes, handles, [line.name for line in lines])
 
 
 def _signal(table: pd.DataFrame, edges: Floats, axes: Axes) -> None:

@@ -12,7 +12,7 @@ const address = {
     return Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
   },
 
-  /** An empty value removes its name. Changes of one `gesture` in a row, as in typing, are one step of Back. */
+  /** An empty value removes its name. Changes of one `gesture` in a row, as in typing, are one step back. */
   change(changes, { section = this.section, gesture = null } = {}) {
     const pairs = Object.entries({ ...this.state, ...changes }).filter(([, value]) => value);
     const query = String(new URLSearchParams(pairs)).replaceAll("%3A", ":");

@@ -55,7 +55,7 @@ function colourBar(x, height, colours, title, ends) {
   ];
 }
 
-/** A TAD as its triangle, a loop as a ring around its dot, and others as the square of contacts across them. */
+/** A TAD as its triangle, a loop as a ring at its dot, and others as the square of contacts across them. */
 function outline(feature, { x }, height, style) {
   const attributes = { fill: "none", stroke: palette.ink, ...style };
   const [left, right] = [x(feature.start), x(feature.end)];

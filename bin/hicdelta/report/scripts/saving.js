@@ -47,7 +47,7 @@ function saveFigure(name, headings, picture) {
   save(name, "svg", new XMLSerializer().serializeToString(whole));
 }
 
-/** A path that starts at the page's folder, as a command takes it: whole, if the page was opened as a file. */
+/** A path that starts at the page's folder, as a command takes it: whole, if the page is a local file. */
 function pathFromPage(relative) {
   if (location.protocol !== "file:") return shellWord(relative);
   const { pathname } = new URL(relative.split("/").map(encodeURIComponent).join("/"), location.href);

@@ -10,7 +10,7 @@ function rowsOf(view, step, coding) {
   return [Math.max(0, first), Math.ceil(view.end / step)];
 }
 
-/** The finest pixels that are deep enough and in the page. `isCoarser` tells that finer ones were left out. */
+/** The finest pixels that are deep enough and in the page. `isCoarser` says that finer ones are left out. */
 async function mapsOf(key, view, coding) {
   const names = (step) => {
     const [first, stop] = rowsOf(view, step, coding);
