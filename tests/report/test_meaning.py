@@ -50,6 +50,15 @@ def test_a_planted_link_to_expression_is_on_the_first_screen(annotated):
     )
 
 
+def test_genes_that_move_the_other_way_are_not_said_to_follow(tool, copy, expression, maps, tmp_path):
+    (-expression["log2FoldChange"]).rename_axis("gene").to_csv(tmp_path / "reversed.csv")
+    contrast = next(copy.glob("differential/*"))
+    given = ["--genes", maps / "named.bed", "--expression", tmp_path / "reversed.csv"]
+    tool("enrich", contrast / "tads.tsv", *given, "--outdir", contrast)
+    tool("report", copy, "-o", copy / "report.html")
+    assert "Inversely Changes of expression go against those of TADs." in words(copy, "header")
+
+
 def test_a_gene_has_its_expression_and_its_locus_the_peaks(visit, annotated, expression):
     name = expression["log2FoldChange"].idxmax()
     with visit(annotated / "report.html") as page:

@@ -147,6 +147,15 @@ def test_untested_tads_are_not_reported_as_unchanged(edit, tads):
     assert f"{len(tads)} of {len(tads)} TADs could not be tested (too few contacts)" in text
 
 
+def test_a_chromosome_without_compartments_limits_trust(edit):
+    def without(table):
+        is_lost = table["chrom"] == "chr2"
+        return table.assign(called=table["called"].mask(is_lost), reason=is_lost.map({True: "it has none"}))
+
+    text = edit("differential/*/compartments.tsv", without)
+    assert "100 of 260 compartment bins could not be tested (it has none)" in text
+
+
 def test_tables_with_no_rows_stop_nothing(edit, copy):
     for path in copy.glob("domains/*.bed*"):
         path.write_text("")

@@ -74,9 +74,10 @@ def limits(run: Run, tables: Mapping[str, pd.DataFrame], title: str) -> list[Lim
     for kind in (each for each in features.KINDS if each.id in tables):
         rows = tables[kind.id]
         untested = rows[rows["called"].isna()]
-        # Bins cover the gaps of an assembly too.
-        if kind.id != "compartments" and len(untested) > MANY_UNTESTED * len(rows):
-            share, why = f"{len(untested):,} of {len(rows):,} {kind.plural}", commonest_reason(untested)
+        if kind.id == "compartments":  # bins cover an assembly's gaps too, so only whole chromosomes count
+            untested = untested[~untested["chrom"].isin(rows["chrom"][rows["called"].notna()])]
+        if len(untested) > MANY_UNTESTED * len(rows):
+            share, why = f"{len(untested):,} of {len(rows):,} {kind.several}", commonest_reason(untested)
             found.append(Limit(f"In {title}, {share} could not be tested{why}.", Concern.MISSES))
     steps = sum((is_called(rows) & rows["copy_number_step"].eq(True)).sum() for rows in tables.values())
     if steps:

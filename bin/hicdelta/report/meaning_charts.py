@@ -29,6 +29,11 @@ TESTS = {
     "B_to_A": "B to A",
     "A_to_B": "A to B",
 }
+FOR_BINS = {
+    "compartments: stronger": "compartments: towards A",
+    "compartments: weaker": "compartments: towards B",
+}
+FALLS = ("down", "A_to_B")  # genes that follow these changes give a negative correlation
 SITES = {"boundary": "boundaries", "anchor": "loop anchors"}
 CHANGES = {
     "unchanged": ("unchanged", palette.MUTED),
@@ -57,20 +62,26 @@ def answers(run: Run, contrast: Contrast) -> list[Answer]:
     if table["padj"].isna().all():
         detail = f"No link to expression could be tested{commonest_reason(table)}."
         return [Answer(QUESTION, "Not tested", detail, "absent", title)]
-    linked = table["feature"][table["padj"] <= run.fdr].drop_duplicates().replace(FEATURES)
+    # Each kind is told by its clearest test that has a sign, or else by that of size.
+    linked = table[table["padj"] <= run.fdr].assign(is_size=table["test"] == "size")
+    linked = linked.sort_values(["is_size", "pvalue"]).drop_duplicates("feature").sort_index()
     if linked.empty:
         detail = "Genes move with no kind of feature more clearly than chance allows."
         return [Answer(QUESTION, "No link found", detail, subject=title)]
-    return [
-        Answer(QUESTION, "Yes", f"Changes of expression go with those of {listed(linked)}.", subject=title)
-    ]
+    follows = (linked["correlation"] > 0) != linked["test"].isin(FALLS)
+    kinds = linked["feature"].replace(FEATURES)
+    ways = {"with": kinds[follows], "against": kinds[~follows]}
+    said = ", and ".join(f"{way} those of {listed(own)}" for way, own in ways.items() if len(own))
+    headline = "Yes" if follows.any() else "Inversely"
+    return [Answer(QUESTION, headline, f"Changes of expression go {said}.", subject=title)]
 
 
 def _expression(table: pd.DataFrame | None) -> TextTable | None:
     if table is None or (table := table.dropna(subset="padj")).empty:
         return None
+    names = table["feature"].replace(FEATURES) + ": " + table["test"].replace(TESTS)
     rows = {
-        "Genes at": table["feature"].replace(FEATURES) + ": " + table["test"].replace(TESTS),
+        "Genes at": names.replace(FOR_BINS),
         "Genes": table["genes"].map("{:,.0f}".format),
         "Mean log₂ FC": table["log2_fold_change"].map(fixed),
         "If unchanged": table["unchanged_log2_fold_change"].map(fixed),
