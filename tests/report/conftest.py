@@ -52,6 +52,7 @@ def analyse(tool, sheet, results, genes=None, tads=None, loops=None, models=Fals
         found, boundaries, scores = work / "consensus.bed", work / "boundaries.tsv", work / "scores.zip"
         tool("consensus", *merged.values(), *fine, "-o", found, "--matched", work, "--boundaries", boundaries)
         features = ["--tads", tads or found, "--boundaries", boundaries, *oriented]
+        features += ["--loops", results / "loops/loops.bedpe", "--loop-resolution", fine[1]] if loops else []
         tool("score", *samples, *features, *fine, "--compartment-resolution", coarse[1], "-o", scores)
         tool("gather", scores, *conditions, "--outdir", results)
     if len(members) > 2:

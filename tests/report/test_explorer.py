@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.browser import LAPTOP, PHONE
 from hicdelta.io.results import read_table
 from tests.report.pages import expect_chosen, go, listed, place, saved, search, settled
 
@@ -89,6 +90,21 @@ def test_the_list_is_in_the_order_that_it_says(page, tads):
     for extreme in (tads["strength"].min(), tads["strength"].max()):
         page.press("[data-sorts=effect]", "Space")
         assert listed(page, "effect")[0] == pytest.approx(extreme, abs=0.001)
+
+
+def test_the_least_p_is_shown_whole_and_a_large_strength_without_a_call_is_explained(
+    visit, tool, copy, rewrite
+):
+    rewrite(
+        "differential/*/tads.tsv", lambda table: table.assign(padj=4.54e-299, strength=2.0, direction=None)
+    )
+    tool("report", copy, "-o", copy / "report.html")
+    for size in (LAPTOP, PHONE):
+        with visit(copy / "report.html", size) as page:
+            cell = page.locator(".list tbody td:nth-child(3)").first
+            expect(cell).to_have_text("4.54e-299")
+            assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+            expect(page.locator(".facts")).to_contain_text("shows at both of the TAD's ends")
 
 
 def test_the_keyboard_steps_through_the_list(page, tads):

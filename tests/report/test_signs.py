@@ -40,6 +40,26 @@ COLOURS = """async (pairs) => {
   return found;
 }"""
 
+# How red the ratio is at a loop's dot, and in a ring around it.
+DOT_AND_RING = """async ([start1, end1, start2, end2]) => {
+  const [, from, to] = document.querySelector(".detail code").textContent.match(/--region \\S+:(\\d+)-(\\d+)/);
+  const src = document.querySelector(".locus .ratio svg image").getAttribute("href");
+  const image = Object.assign(new Image(), { src });
+  await image.decode();
+  const { width, height } = image;
+  const pen = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  pen.drawImage(image, 0, 0);
+  const redness = (down, across) => {
+    const one = (start1 + end1) / 2 + down * (end1 - start1);
+    const other = (start2 + end2) / 2 + across * (end2 - start2);
+    const [x, up] = [(one + other) / 2 - from, (other - one) / 2].map((at) => (at / (to - from)) * width);
+    const [r, g, b] = pen.getImageData(x, height - up, 1, 1).data;
+    return Math.sign(r - b) * (765 - r - g - b);
+  };
+  const ring = [[3, 0], [0, -3], [3, 3], [-3, -3]].map((steps) => redness(...steps));
+  return [redness(0, 0), ring.reduce((sum, each) => sum + each) / ring.length];
+}"""
+
 
 @pytest.fixture(params=["results", "hct116"])
 def run(request):
@@ -81,6 +101,14 @@ def test_every_drawn_ratio_has_the_sign_of_its_row(visit, run):
             if (before["red"] + after["red"] > 2 * across["red"]) != boundary["up"]:
                 wrong.append(place(boundary))
     assert wrong == []
+
+
+def test_every_drawn_dot_has_the_sign_of_its_row(visit, results):
+    with visit(results / "report.html") as page:
+        for comparison, loop in signed(open_run(results), "loops"):
+            go(page, contrast=comparison.id, kind="loops", pick=place(loop))
+            dot, around = page.evaluate(DOT_AND_RING, list(loop[["start1", "end1", "start2", "end2"]]))
+            assert (dot > around) == loop["up"], place(loop)
 
 
 def test_every_ratio_for_a_paper_has_the_sign_of_its_row(run):

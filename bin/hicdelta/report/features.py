@@ -56,7 +56,7 @@ KINDS = (TADS, BOUNDARIES, LOOPS, COMPARTMENTS)
 
 UNNAMED = ("strength-change", "pattern-change")  # subtypes that the page says in plainer words
 STRENGTHS = {"up": "stronger", "down": "weaker"}
-DIRECTIONS = {"Weaker": palette.DOWN, "Stronger": palette.UP, "Otherwise changed": palette.OTHER}
+DIRECTIONS = {"Weaker": palette.DOWN, "Stronger": palette.UP, "Other change": palette.OTHER}
 SWITCHES = {
     "B_to_A": "B to A",
     "towards_A": "towards A",
@@ -71,6 +71,7 @@ NESTING = {
     "both": "Both this TAD and one nested within it changed.",
 }
 COPY_NUMBER_STEP = "The copy number steps within or beside it, so the DNA itself may be rearranged."
+ONE_SIDED = "A change of strength counts only as far as it shows at both of the TAD's ends."
 OPTIONAL = [
     "subtype",
     "direction",
@@ -205,6 +206,9 @@ def notes(rows: pd.DataFrame) -> pd.Series:
         rows["change_in"].map(NESTING).where(called),
         rows["copy_number_step"].map({True: COPY_NUMBER_STEP}),
     ]
+    if "strength" in rows:
+        is_large = rows["strength"].astype(float).abs() > rows["threshold"].astype(float)
+        parts.append(pd.Series(ONE_SIDED, rows.index[is_large & rows["up"].isna()]))
     if "differs" in rows:
         parts.append("Which differ: " + rows["differs"].dropna().astype("string") + ".")
     if "tad" in rows:

@@ -59,7 +59,8 @@ def overview(run: Run, comparison: ShownContrast, tables: Mapping[str, pd.DataFr
             pd.DataFrame(lanes, columns=["start", "end", "lane"]), "", palette.MISSING, showlegend=False
         )
     ]
-    sides = SIDES if set(rows) <= run.oriented_chromosomes else UNASSIGNED
+    with_bins = set(changes["chrom"][changes["kind"] == "compartments"])
+    sides = SIDES if with_bins <= run.oriented_chromosomes else UNASSIGNED
     traces += [
         stretches(own, name, colour)
         for colour, name in (NAMES | sides).items()

@@ -35,7 +35,7 @@ function keyRow({ groups, nearby }, width) {
   const meanings = {
     up: "stronger",
     down: "weaker",
-    other: "otherwise changed",
+    other: "other change",
     a: "score rose",
     b: "score fell",
   };
