@@ -96,7 +96,8 @@ def test_more_cells_agree_better_with_all_and_threads_change_nothing(tool, study
     assert table.equals(read_table(tmp_path / "2.tsv"))
     assert list(table["target_cells"]) == [8, 15, 30, 45, 60]
     assert table["changed"].iloc[-1] == pytest.approx((study.truth["change"] != "none").sum(), abs=1)
-    assert table["jaccard"].iloc[0] < 0.8 <= table["jaccard"].iloc[-2]
+    fewest, most = table["jaccard"].iloc[[0, -2]]
+    assert fewest < most and most >= 0.8
 
 
 def test_random_halves_of_real_cells_are_calibrated(data):

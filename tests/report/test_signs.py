@@ -42,7 +42,8 @@ COLOURS = """async (pairs) => {
 
 # How red the ratio is at a loop's dot, and in a ring around it.
 DOT_AND_RING = """async ([start1, end1, start2, end2]) => {
-  const [, from, to] = document.querySelector(".detail code").textContent.match(/--region \\S+:(\\d+)-(\\d+)/);
+  const command = document.querySelector(".detail code").textContent;
+  const [, from, to] = command.match(/--region \\S+:(\\d+)-(\\d+)/);
   const src = document.querySelector(".locus .ratio svg image").getAttribute("href");
   const image = Object.assign(new Image(), { src });
   await image.decode();
