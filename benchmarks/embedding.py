@@ -14,7 +14,6 @@ from hicdelta import api
 from hicdelta.cells.embedding import in_plane, neighbour_agreement
 
 RESOLUTION, DISTANCE = 1_000_000, 10_000_000
-SEEDS = 3
 
 
 def brain(card: Scorecard) -> None:
@@ -28,20 +27,24 @@ def brain(card: Scorecard) -> None:
     with tempfile.TemporaryDirectory() as folder:
         script = [peer_python("schicluster", timed=False), PEERS / "schicluster_embed.py"]
         measure([*script, scool, RESOLUTION, DISTANCE, folder, *ours["cell"]])
-        theirs = np.load(Path(folder) / "total_decomp.npz")["arr_0"]
+        theirs = np.load(Path(folder) / "chr1_decomp.npz")["arr_0"]
 
     def in_components(components: np.ndarray) -> float:
         return neighbour_agreement(components, types).mean()
 
     def in_planes(components: np.ndarray) -> float:
-        return float(np.mean([in_components(in_plane(components, seed)) for seed in range(SEEDS)]))
+        return in_components(in_plane(components, 0))
 
+    # It scales its components to one length, unless it is given --use_pc.
+    scalings = {"scaled": theirs / np.linalg.norm(theirs, axis=0), "unscaled": theirs}
     own = ours.components.loc[ours["cell"]].to_numpy()
     for label, agreement in (("In the plane", in_planes), ("Among the components", in_components)):
-        peer = {count: agreement(theirs[:, :count]) for count in (5, 10, 20, 50)}
-        beside = "scHiCluster by its components: " + ", ".join(
-            f"{n}: {share:.3f}" for n, share in peer.items()
-        )
+        peer = {
+            f"{count} {name}": agreement(components[:, :count])
+            for name, components in scalings.items()
+            for count in (5, 10, 20, 50)
+        }
+        beside = "scHiCluster: " + ", ".join(f"{name} {share:.3f}" for name, share in peer.items())
         card.check(label, agreement(own), at_least=max(peer.values()), beside=beside)
     card.show("By chance", ours["same_type_by_chance"].mean())
 

@@ -1,6 +1,7 @@
-"""Embeds cells by their chr1 with scHiCluster's own imputation, choice of pixels and two decompositions.
+"""Embeds cells by their chr1 with scHiCluster's own imputation, choice of pixels and decomposition.
 
-Arguments: SCOOL RESOLUTION DISTANCE OUTDIR CELL... Writes OUTDIR/total_decomp.npz.
+Its second decomposition, which joins chromosomes, is left out: of one, it would only mix signal with noise.
+Arguments: SCOOL RESOLUTION DISTANCE OUTDIR CELL... Writes OUTDIR/chr1_decomp.npz.
 """
 
 import sys
@@ -32,6 +33,4 @@ for cell in cells:
             imputed[tuple(chunk["block0_values"][:].T)] = chunk["block1_values"][:, 0]
     features.append(imputed[pixels] * SCALE)
 np.savez(f"{outdir}/chr1.npz", np.array(features))
-svd(f"{outdir}/chr1.npz", DIMENSIONS, f"{outdir}/chr1", save_model=False)
-np.savez(f"{outdir}/first.npz", np.load(f"{outdir}/chr1_decomp.npz")["arr_0"])
-svd(f"{outdir}/first.npz", DIMENSIONS, f"{outdir}/total", save_model=False)
+svd(f"{outdir}/chr1.npz", DIMENSIONS, f"{outdir}/chr1", save_model=False, norm_sig=False)
