@@ -8,11 +8,18 @@ from hicdelta.plan import Contrast
 from hicdelta.report import charts, palette
 from hicdelta.report.content import Answer, Chart, Panel, TextTable
 from hicdelta.report.run import Run
-from hicdelta.report.wording import commonest_reason, fixed, listed, significant
+from hicdelta.report.wording import UNKNOWN, commonest_reason, fixed, listed, significant
 
 QUESTION = "Does expression follow?"
-MEASURES = {"share_overlapped": "share overlapped", "per_100kb": "per 100 kb", "per_boundary": "per boundary"}
-GROUPS = {"changed": "changed TADs", "by_size": "size of the effect", "by_sign": "signed effect"}
+MEASURES = {
+    "share_overlapped": "in TADs",
+    "per_tad": "in TADs",
+    "per_100kb": "in TADs, per 100 kb",
+    "per_boundary": "at the ends of TADs",
+    "at_boundary": "at tested boundaries",
+    "at_anchor": "at loop anchors",
+}
+GROUPS = {"changed": "Changed / random", "by_size": "Large / small effect", "by_sign": "Stronger / weaker"}
 FEATURES = {"tads": "TADs", "boundaries": "boundaries", "loops": "loops", "compartments": "compartments"}
 TESTS = {
     "direction": "all, by signed effect",
@@ -22,6 +29,11 @@ TESTS = {
     "B_to_A": "B to A",
     "A_to_B": "A to B",
 }
+FOR_BINS = {
+    "compartments: stronger": "compartments: towards A",
+    "compartments: weaker": "compartments: towards B",
+}
+FALLS = ("down", "A_to_B")  # genes that follow these changes give a negative correlation
 SITES = {"boundary": "boundaries", "anchor": "loop anchors"}
 CHANGES = {
     "unchanged": ("unchanged", palette.MUTED),
@@ -50,20 +62,26 @@ def answers(run: Run, contrast: Contrast) -> list[Answer]:
     if table["padj"].isna().all():
         detail = f"No link to expression could be tested{commonest_reason(table)}."
         return [Answer(QUESTION, "Not tested", detail, "absent", title)]
-    linked = table["feature"][table["padj"] <= run.fdr].drop_duplicates().replace(FEATURES)
+    # Each kind is told by its clearest test that has a sign, or else by that of size.
+    linked = table[table["padj"] <= run.fdr].assign(is_size=table["test"] == "size")
+    linked = linked.sort_values(["is_size", "pvalue"]).drop_duplicates("feature").sort_index()
     if linked.empty:
         detail = "Genes move with no kind of feature more clearly than chance allows."
         return [Answer(QUESTION, "No link found", detail, subject=title)]
-    return [
-        Answer(QUESTION, "Yes", f"Changes of expression go with those of {listed(linked)}.", subject=title)
-    ]
+    follows = (linked["correlation"] > 0) != linked["test"].isin(FALLS)
+    kinds = linked["feature"].replace(FEATURES)
+    ways = {"with": kinds[follows], "against": kinds[~follows]}
+    said = ", and ".join(f"{way} those of {listed(own)}" for way, own in ways.items() if len(own))
+    headline = "Yes" if follows.any() else "Inversely"
+    return [Answer(QUESTION, headline, f"Changes of expression go {said}.", subject=title)]
 
 
 def _expression(table: pd.DataFrame | None) -> TextTable | None:
     if table is None or (table := table.dropna(subset="padj")).empty:
         return None
+    names = table["feature"].replace(FEATURES) + ": " + table["test"].replace(TESTS)
     rows = {
-        "Genes at": table["feature"].replace(FEATURES) + ": " + table["test"].replace(TESTS),
+        "Genes at": names.replace(FOR_BINS),
         "Genes": table["genes"].map("{:,.0f}".format),
         "Mean log₂ FC": table["log2_fold_change"].map(fixed),
         "If unchanged": table["unchanged_log2_fold_change"].map(fixed),
@@ -79,18 +97,16 @@ def _enrichment(table: pd.DataFrame | None) -> TextTable | None:
         return None
     feature = table["feature"].replace({"svs": "structural variants"}).str.capitalize()
     kind = table["type"].astype(object).fillna("all")
-    rows = {
-        "Feature": feature.where(kind == "all", feature + " (" + kind.astype(str) + ")"),
-        "Measure": table["measure"].replace(MEASURES).str.replace("_", " "),
-        "By": table["group"].replace(GROUPS),
-        "Ratio": table["ratio"].map(fixed),
-        "Adj. p": table["padj"].map(significant),
-    }
+    what = feature.where(kind == "all", feature + " (" + kind.astype(str) + ")")
+    what += " " + table["measure"].replace(MEASURES)
+    cells = table["ratio"].map(fixed) + " (" + table["padj"].map(significant) + ")"
+    rows = cells.groupby([what.rename("Counted"), table["group"]]).first().unstack()
+    rows = rows.reindex(what.unique(), columns=[each for each in GROUPS if each in rows]).fillna(UNKNOWN)
     caption = (
-        "Changed TADs against random sets of TADs, or the highest third of effects against the lowest. "
-        "enrichment.tsv has each subtype too."
+        "Ratios, with the adjusted p in brackets: changed TADs over random sets of TADs, and the highest "
+        "third of effects over the lowest, by size and by sign. enrichment.tsv has each subtype too."
     )
-    return TextTable("What goes with the changes", caption, pd.DataFrame(rows), "half")
+    return TextTable("What goes with the changes", caption, rows.rename(columns=GROUPS).reset_index())
 
 
 def _profiles(run: Run, lines: Mapping[tuple[str, str], tuple[str, str]]) -> list[Chart]:

@@ -15,7 +15,7 @@ from hicdelta.report.wording import listed
 MOST_CHROMOSOMES = 40
 MOST_STRETCHES = 60_000  # of all contrasts together
 NARROWEST = 1 / 700  # of the longest chromosome, so that every change shows
-NAMES = {palette.UP: "Stronger", palette.DOWN: "Weaker", palette.OTHER: "Otherwise changed"}
+NAMES = {colour: name for name, colour in features.DIRECTIONS.items()}
 SIDES = {palette.A: "Towards A", palette.B: "Towards B"}
 UNASSIGNED = {palette.A: "Score rose", palette.B: "Score fell"}
 
@@ -59,7 +59,8 @@ def overview(run: Run, comparison: ShownContrast, tables: Mapping[str, pd.DataFr
             pd.DataFrame(lanes, columns=["start", "end", "lane"]), "", palette.MISSING, showlegend=False
         )
     ]
-    sides = SIDES if set(rows) <= run.oriented_chromosomes else UNASSIGNED
+    with_bins = set(changes["chrom"][changes["kind"] == "compartments"])
+    sides = SIDES if with_bins <= run.oriented_chromosomes else UNASSIGNED
     traces += [
         stretches(own, name, colour)
         for colour, name in (NAMES | sides).items()
