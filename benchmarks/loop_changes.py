@@ -147,6 +147,9 @@ def count_table(card):
     logs = np.log2(counts + 0.5)
     logs -= np.median(logs - logs.mean(axis=1, keepdims=True), axis=0)
     scores = Scores(table.iloc[:, :6].assign(reason=None), logs, 1 / (counts + 0.5) / np.log(2) ** 2)
+    counting_error = np.sqrt(scores.variances.sum(axis=1))
+    for label, signs in {"replicates": [1, -1, 1, -1], "conditions": [1, 1, -1, -1]}.items():
+        card.show(f"SD between the {label}, in counting errors", (logs @ signs / counting_error).std())
     theirs = loop_peers.pydeseq2(counts)
     their_calls = theirs["padj"] <= FDR
     card.show("PyDESeq2's calls", their_calls.sum())
