@@ -15,6 +15,7 @@ DATA = Path(os.environ.get("HICDELTA_DATA", ROOT.parent / "shared" / "data"))
 CACHE = ROOT / ".cache"
 PEERS = Path(__file__).parent / "peers"
 CORES = 2
+SHORT = 20  # seconds
 
 
 def real(name: str) -> Path:
@@ -65,6 +66,14 @@ def measure(command: list[object], cwd: Path | None = None) -> Cost:
         if done.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
         return Cost(seconds, int(peak.read()) / (1024**2 if sys.platform == "darwin" else 1024), done.stdout)
+
+
+def typical(command: list[object]) -> Cost:
+    """The median of three runs if they are short, since one short run varies by a fifth."""
+    runs = [measure(command)]
+    if runs[0].seconds < SHORT:
+        runs += [measure(command), measure(command)]
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
 @dataclass

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import genome
-from benchmarks.harness import CORES, PEERS, measure, peer_python, real, tool
+from benchmarks.harness import CORES, PEERS, measure, peer_python, real, tool, typical
 from benchmarks.whole_runs import WORK, prepared, read_once, run_pipeline, show_steps
 from hicdelta.contacts.matrix import rows_of, thin
 from hicdelta.domains.agreement import shared_share
@@ -63,11 +63,11 @@ def published_test(card, label, maps, tads, resolution, at_least=None):
     listed.write_text("chrom\tstart\tend\n" + tads.read_text())
     inputs = [*(balanced_hic(path, resolution) for path in maps), listed]
     options = ["--hicnorm", "NONE", "--reso", resolution, "--ncore", CORES, "--ofile", out]
-    theirs = measure([python, program, "dvsd", "multiple", *inputs, *options])
+    theirs = typical([python, program, "dvsd", "multiple", *inputs, *options])
     statistics = pd.read_csv(out, sep="\t", comment="#", header=None)[4]
 
     sides = ["--reference", maps[0], "--target", maps[1], "--tads", tads, "--resolution", resolution]
-    ours = measure(tool("difftad", *sides, "--method", "diffdomain", "--threads", CORES, "-o", out))
+    ours = typical(tool("difftad", *sides, "--method", "diffdomain", "--threads", CORES, "-o", out))
     check_ratio(card, f"published test, {len(statistics):,} {label}", ours, theirs, at_least)
     own = read_table(out)["statistic"]
     card.check("  largest difference of the statistics", (own - statistics).abs().max(), at_most=1e-3)
@@ -96,15 +96,15 @@ def difftad(card):
     ]
     options = ["--tads", tads, "--resolution", genome.RESOLUTION, "--threads", CORES, "-o", out]
     check_ratio(
-        card, "default test, 2 × 2 replicates", measure(tool("difftad", *sides, *options)), theirs, 40
+        card, "default test, 2 × 2 replicates", typical(tool("difftad", *sides, *options)), theirs, 40
     )
     planted, called = read_table(genome.study() / "truth.tsv")["change"] != "none", read_table(out)["called"]
     card.check("  its share of wrong verdicts", (called != planted).mean(), at_most=0.01)
 
 
 def all_pairs(card, label, maps, at_least=None):
-    ours = measure(tool("scc", *maps, "--outdir", WORK))
-    theirs = measure([peer_python("hicrep"), PEERS / "hicrep_scc.py", COARSE_BIN, 3, *maps])
+    ours = typical(tool("scc", *maps, "--outdir", WORK))
+    theirs = typical([peer_python("hicrep"), PEERS / "hicrep_scc.py", COARSE_BIN, 3, *maps])
     check_ratio(card, label, ours, theirs, at_least)
     own, peers = read_table(WORK / "scc_by_chromosome.tsv")["scc"], np.transpose(json.loads(theirs.output))
     card.check("  largest difference", abs(own.to_numpy() - peers.ravel()).max(), at_most=1e-6)
@@ -130,8 +130,8 @@ def scc(card):
 
 def compartments(card, label, path, at_least=None):
     cooltools = peer_python("cooltools").with_name("cooltools")
-    ours = measure(tool("compartments", path, "--resolution", COARSE_BIN, "--outdir", WORK))
-    theirs = measure([cooltools, "eigs-cis", f"{path}::/resolutions/{COARSE_BIN}", "-o", WORK / "eigs"])
+    ours = typical(tool("compartments", path, "--resolution", COARSE_BIN, "--outdir", WORK))
+    theirs = typical([cooltools, "eigs-cis", f"{path}::/resolutions/{COARSE_BIN}", "-o", WORK / "eigs"])
     check_ratio(card, f"compartments, {label}", ours, theirs, at_least)
     vectors = pd.read_csv(WORK / "eigs.cis.vecs.tsv", sep="\t").merge(read_table(WORK / "compartments.tsv"))
     agreement = vectors.groupby("chrom").apply(lambda rows: abs(rows["E1"].corr(rows["score"])))
@@ -145,8 +145,8 @@ def tads(card, label, path, size, at_least=None):
         WORK / "insulation.tsv",
         10 * size,
     )
-    ours = measure(tool("tads", path, "--resolution", size, "--outdir", WORK))
-    theirs = measure([cooltools, "insulation", f"{path}::/resolutions/{size}", window, "-o", out])
+    ours = typical(tool("tads", path, "--resolution", size, "--outdir", WORK))
+    theirs = typical([cooltools, "insulation", f"{path}::/resolutions/{size}", window, "-o", out])
     check_ratio(card, f"TADs with insulation, {label}", ours, theirs, at_least)
     found = pd.read_csv(out, sep="\t")
     track = pd.read_csv(
@@ -190,7 +190,7 @@ def real_genome(card):
     )
     theirs = published_test(card, "TADs, diffdomain-py3", maps, listed, REAL_BIN)
     sides = ["--reference", maps[0], "--target", maps[1], "--tads", listed, "--threads", CORES]
-    check_ratio(card, "default test", measure(tool("difftad", *sides, "-o", WORK / "tested.tsv")), theirs)
+    check_ratio(card, "default test", typical(tool("difftad", *sides, "-o", WORK / "tested.tsv")), theirs)
 
     sheet, paths = WORK / "zygote.csv", [real(f"zygote_scc1/{name}.cool").resolve() for name in ZYGOTE]
     pd.DataFrame({"sample": ZYGOTE, "condition": ZYGOTE, "matrix": paths}).to_csv(sheet, index=False)
