@@ -3,7 +3,7 @@ include { linkAll } from '../shell'
 process REPORT {
     tag "${meta.id}"
     label 'process_medium'
-    ext contacts: { meta.contacts ?: 0 }
+    ext contacts: { meta.contacts ?: 0 }, alone: true
     conda "${moduleDir}/../../containers/environment.yml"
     container 'hicdelta-report:0.1.0'
 
