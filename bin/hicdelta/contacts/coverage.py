@@ -69,7 +69,7 @@ def in_contacts(sums: Coverage, counts: sparse.csr_array) -> Coverage:
 
 def excess_shares(shares: Floats) -> Floats:
     """The share of its contacts that each library must lose to have as little background as the cleanest."""
-    least = np.nanmin(shares, initial=1)
+    least = float(np.nanmin(shares, initial=1))
     return (shares - least) / max(1 - least, 1e-9)
 
 

@@ -57,7 +57,9 @@ def _statistic(normalised: Floats) -> tuple[float, int]:
 def difference(reference: Contacts, target: Contacts, start: int, end: int) -> tuple[int, Floats]:
     """A region's first bin, and its normalised difference of target over reference."""
     first, stop = _span(reference, start, end)
-    kept, normalised = _normalised(*(each.balanced_window(first, stop) for each in (target, reference)))
+    kept, normalised = _normalised(
+        target.balanced_window(first, stop), reference.balanced_window(first, stop)
+    )
     values = np.full((stop - first, stop - first), np.nan)
     values[np.ix_(kept, kept)] = normalised
     return first, values
