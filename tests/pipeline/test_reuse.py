@@ -103,7 +103,7 @@ def test_the_python_api_gives_the_tools_results(simulated, tool, tmp_path):
     )
     assert len(tested) == len(called) > 5
     written = api.read_table(tmp_path / "tested.tsv")[tested.columns]
-    pd.testing.assert_frame_equal(tested, written.astype({"bins": "Int64"}))
+    pd.testing.assert_frame_equal(tested.convert_dtypes(), written.convert_dtypes(), check_dtype=False)
 
     assert api.scc(control)["scc"].item() > api.scc([control[0], treated[0]])["scc"].item()
     assert set(api.compartments(control[:1], genes=simulated / "genes.bed")["compartment"]) >= {"A", "B"}

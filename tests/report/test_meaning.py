@@ -59,6 +59,18 @@ def test_genes_that_move_the_other_way_are_not_said_to_follow(tool, copy, expres
     assert "Inversely Changes of expression go against those of TADs." in words(copy, "header")
 
 
+def test_expression_that_follows_nothing_is_said_to(tool, copy, expression, maps, tmp_path):
+    shuffled = np.random.default_rng(0).permutation(expression["log2FoldChange"])
+    pd.DataFrame({"gene": expression.index, "log2FoldChange": shuffled}).to_csv(
+        tmp_path / "de.csv", index=False
+    )
+    contrast = next(copy.glob("differential/*"))
+    given = ["--genes", maps / "named.bed", "--expression", tmp_path / "de.csv"]
+    tool("enrich", contrast / "tads.tsv", *given, "--outdir", contrast)
+    tool("report", copy, "-o", copy / "report.html")
+    assert "Does expression follow? No link found" in words(copy, "header")
+
+
 def test_a_gene_has_its_expression_and_its_locus_the_peaks(visit, annotated, expression):
     name = expression["log2FoldChange"].idxmax()
     with visit(annotated / "report.html") as page:

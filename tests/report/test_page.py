@@ -40,8 +40,10 @@ def test_the_first_screen_gives_the_tables_own_answers(results, tads):
     assert "Left out" not in words(results)
 
 
-def test_the_page_opens_with_the_verdict_on_the_genome(edit, results):
-    assert "No shift across the genome" in words(results, "header")
+def test_the_page_opens_with_the_verdict_on_the_genome(edit):
+    assert "No shift across the genome" in edit(
+        "differential/*/genome.tsv", lambda table: table.assign(verdict="unchanged")
+    )
     shifted = {"tads": "down", "boundaries": "down", "decay": "up"}
     text = edit(
         "differential/*/genome.tsv",

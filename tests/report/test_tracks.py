@@ -25,7 +25,7 @@ def test_the_session_names_every_track_beside_it(written):
     tracks = {path.name for path in (written / "tracks").iterdir() if path.suffix in (".bed", ".bedGraph")}
     tracks |= {path.name for path in (written / "tracks").glob("*loops.bedpe")}
     assert {resource.get("path") for resource in session.iter("Resource")} == tracks
-    assert len(tracks) == 10
+    assert len(tracks) == 11
     assert (written / "tracks" / session.get("genome")).read_text() == "chr1\t16000000\nchr2\t10000000\n"
 
 

@@ -8,7 +8,7 @@ from hicdelta.differential.spans import children
 
 def change_in(tads: pd.DataFrame, own_change: pd.Series) -> pd.Series:
     """For a called TAD that holds others: whether its own pixels changed, its children, or both."""
-    verdicts = pd.Series(None, tads.index, object)
+    verdicts = pd.Series(None, tads.index, "str")
     for _, rows in tads[tads["called"].notna()].groupby("chrom"):
         spans, called = rows[["start", "end"]].to_numpy(), rows["called"].to_numpy(bool)
         for position in np.flatnonzero(called):
@@ -30,7 +30,7 @@ def region_names(tads: pd.DataFrame) -> pd.Series:
         called["chrom"], regions["start"].transform("min"), regions["end"].transform("max"), strict=True
     )
     names = [f"{chrom}:{start}-{end}" for chrom, start, end in places]
-    return pd.Series(names, called.index, object).reindex(tads.index)
+    return pd.Series(names, called.index, "str").reindex(tads.index)
 
 
 def region_table(tads: pd.DataFrame) -> pd.DataFrame:

@@ -63,7 +63,7 @@ def answers(run: Run, contrast: Contrast) -> list[Answer]:
         detail = f"No link to expression could be tested{commonest_reason(table)}."
         return [Answer(QUESTION, "Not tested", detail, "absent", title)]
     # Each kind is told by its clearest test that has a sign, or else by that of size.
-    linked = table[table["padj"] <= run.fdr].assign(is_size=table["test"] == "size")
+    linked = table.assign(is_size=table["test"] == "size")[table["padj"] <= run.fdr]
     linked = linked.sort_values(["is_size", "pvalue"]).drop_duplicates("feature").sort_index()
     if linked.empty:
         detail = "Genes move with no kind of feature more clearly than chance allows."
