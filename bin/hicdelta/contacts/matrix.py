@@ -8,6 +8,7 @@ window           dense and symmetric: the square of a run of bins
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -108,6 +109,24 @@ def _search_rows(counts: sparse.csr_array, columns: Ints | int) -> Ints:
         before = (ends - places >= 1 << power) & (counts.indices[probes] < columns)
         places += before.astype(places.dtype) << power
     return places
+
+
+def from_runs_of_rows(pieces: Iterator[sparse.csr_array], most: int) -> sparse.csr_array:
+    """The sum of matrices of which each fills later rows than the last, with at `most` so many pixels in all.
+
+    They are laid end to end as they come, since adding them up takes three times the memory.
+    """
+    first, second = next(pieces), next(pieces, None)
+    if second is None:
+        return first
+    index_type: DTypeLike = np.int32 if most < 2**31 else np.int64
+    data, indices = np.empty(most, first.dtype), np.empty(most, index_type)
+    shape, indptr = first.shape, np.zeros(len(first.indptr), index_type)
+    for piece in chain([first, second], pieces):
+        place = slice(indptr[-1], indptr[-1] + piece.nnz)
+        data[place], indices[place] = piece.data, piece.indices
+        indptr += piece.indptr
+    return sparse.csr_array((data[: indptr[-1]], indices[: indptr[-1]], indptr), shape)
 
 
 def sheared(counts: sparse.csr_array, width: int) -> sparse.csr_array:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import h5py
@@ -11,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta.arrays import Floats, Ints
-from hicdelta.contacts.matrix import bin_count, coarsen, within_columns
+from hicdelta.contacts.matrix import bin_count, coarsen, from_runs_of_rows, within_columns
 from hicdelta.contacts.resolution import FINEST_TAD_BIN, source_resolution
 from hicdelta.errors import InputError, damaged
 from hicdelta.io.files import input_file
@@ -191,11 +192,12 @@ class CoolMap(ContactMap):
             in_order = len(index) == stop - first + 1 and (np.diff(index, prepend=0) >= 0).all()
             if not in_order or index[-1] > len(group["pixels/count"]):
                 raise damaged(self.path, "its index does not match its pixels")
+            factor = resolution // source
             pieces = (
-                coarsen(self._piece(group, index.clip(at, at + PIXELS_AT_ONCE), first), resolution // source)
-                for at in range(index[0], max(index[-1], index[0] + 1), PIXELS_AT_ONCE)
+                coarsen(self._piece(group, index.clip(*span), first), factor)
+                for span in _spans(index, factor)
             )
-            return sum(pieces, next(pieces))
+            return from_runs_of_rows(pieces, min(index[-1] - index[0], bin_count(stop - first, factor) ** 2))
 
     def _piece(self, group: h5py.Group, index: Ints, first: int) -> sparse.csr_array:
         """The index and two columns are a CSR matrix already, which spares reading bin1_id."""
@@ -226,3 +228,10 @@ class CoolMap(ContactMap):
             return None
         with self._level(resolution) as group:
             return group["bins/weight"][slice(*self._extents[resolution][chrom])]
+
+
+def _spans(index: Ints, factor: int) -> Iterator[tuple[int, int]]:
+    """About PIXELS_AT_ONCE pixels each, in whole rows of the map that is `factor` times as coarse."""
+    rows = np.append(index[:-1:factor], index[-1])
+    cuts = np.unique(rows[np.searchsorted(rows, np.arange(index[0], index[-1], PIXELS_AT_ONCE)[1:])])
+    return pairwise([index[0], *cuts[cuts < index[-1]], index[-1]])
