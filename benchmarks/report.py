@@ -39,13 +39,13 @@ def widened(results: Path, folder: Path, count: int) -> Path:
 
     source = pd.Series({name: each["id"] for name, each in copies.items()}, name="sample")
     for path in [*folder.glob("replicates/*.tsv"), *folder.glob("loops/strength.tsv")]:
-        if "sample" in (table := read_table(path)):
+        if "sample" in (table := read_table(results / path.relative_to(folder))):
             rows = source.reset_index().merge(table)
             write_table(rows.assign(sample=rows.pop("index")), path)
     pairs = pd.DataFrame(itertools.combinations(copies, 2), columns=["sample1", "sample2"])
     write_table(pairs.assign(scc=rng.uniform(0.9, 0.95, len(pairs))), folder / "replicates/scc.tsv")
     for path in folder.glob("scores/*.tsv"):
-        table = read_table(path)
+        table = read_table(results / path.relative_to(folder))
         scores = table[source].set_axis(source.index, axis=1) + rng.normal(0, 0.1, (len(table), count))
         variances = table[source + ".variance"].set_axis(source.index + ".variance", axis=1)
         write_table(pd.concat([table.filter(regex="^(chrom|start|end)"), scores, variances], axis=1), path)

@@ -17,6 +17,7 @@ TENFOLD = {
     "samples": {"replicates": 20},
 }
 MOST_GROWTH = 12  # tenfold, and a fifth for noise
+LEAST_TIMED = 0.1  # seconds; start-up varies by as much
 
 
 def study(name, **changes):
@@ -80,8 +81,11 @@ def growth(card):
                 f"{base[name].seconds:.1f} s to {cost.seconds:.1f}, less start-up of {start_up[name]:.1f}; "
                 f"memory × {cost.megabytes / base[name].megabytes:.1f}, {cost.megabytes:.0f} MB"
             )
-            ratio = (cost.seconds - start_up[name]) / (base[name].seconds - start_up[name])
-            card.check(f"{what}: {name}", ratio, at_most=MOST_GROWTH, beside=beside)
+            before, after = (each.seconds - start_up[name] for each in (base[name], cost))
+            if before < LEAST_TIMED:
+                card.show(f"{what}: {name}, with start-up", cost.seconds / base[name].seconds, beside)
+            else:
+                card.check(f"{what}: {name}", after / before, at_most=MOST_GROWTH, beside=beside)
 
 
 def threads(card):
