@@ -126,3 +126,24 @@ def test_a_change_of_pattern_alone_goes_neither_way():
     expression = pd.DataFrame({"logFC": [1.0, 2, 3]}, index=list("abc"))
     tests = api.enrich(tads, genes=genes, expression=expression).expression.set_index("test")
     assert tests.loc[["direction", "size", "up", "down"], "features"].tolist() == [2, 3, 0, 1]
+
+
+def test_row_numbers_and_floats_do_not_hide_numeric_ids(tmp_path):
+    tads = pd.DataFrame({"chrom": [22], "start": 0, "end": 9000, "effect": 1.0, "called": True})
+    genes = pd.DataFrame({"chrom": 22, "start": [10, 20, 30], "end": [15, 25, 35], "name": ["1", "2", "3"]})
+    (tmp_path / "de.csv").write_text('"","entrez","logFC"\n"1",3,0.3\n"2",1,0.1\n"3",2,0.2\n')
+    frame = pd.DataFrame({"entrez": [3, 1, 2, None], "logFC": [0.3, 0.1, 0.2, 9]})
+    for expression in (tmp_path / "de.csv", frame):
+        found = api.enrich(tads, genes=genes, expression=expression).genes
+        assert found["log2_fold_change"].tolist() == [0.1, 0.2, 0.3]
+
+
+def test_sizes_across_conditions_are_not_taken_for_rises():
+    rng = np.random.default_rng(0)
+    changes, genes = simulated_changes(10**8, rng), simulated_genes(10**8, rng)
+    expression = blockwise_expression(genes, changes["tads"], None, rng)
+    sizes = changes["boundaries"].assign(effect=changes["boundaries"]["effect"].abs(), direction=None)
+    found = api.enrich(boundaries=sizes, genes=genes, expression=expression)
+    assert found.expression.dropna(subset="pvalue")["test"].tolist() == ["size"]
+    assert set(found.query("measure == 'at_boundary'")["group"]) == {"by_size"}
+    assert set(api.signal(peaks=genes, boundaries=sizes)["group"]) == {"all", "unchanged"}

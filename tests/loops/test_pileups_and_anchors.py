@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from benchmarks import loop_maps
 from benchmarks.loop_maps import in_memory
@@ -79,3 +80,26 @@ def test_a_motif_of_the_other_strand_is_pointed_out(strands, is_told):
     sites = pd.DataFrame({"chrom": "chr1", "start": starts, "end": starts + 19, "strand": list(strands * 8)})
     notes = api.anchors(loop_maps.as_bedpe(pixels), ctcf=sites).notes
     assert any("other strand" in note for note in notes) == is_told
+
+
+def test_a_list_that_is_handed_on_keeps_how_its_loops_were_chosen(tmp_path):
+    contact_map = loop_maps.in_memory(sparse.eye_array(100, dtype=np.int32, format="csr"))
+    found = loop_maps.as_bedpe(np.array([[10, 20], [30, 50]])).assign(
+        found_in=["all", "ko"], selection=[1, 0.01]
+    )
+    found.to_csv(tmp_path / "found.bedpe", sep="\t", index=False)
+    api.loops(contact_map, loops=tmp_path / "found.bedpe").write(tmp_path / "again.bedpe")
+    assert api.loops(contact_map, loops=tmp_path / "again.bedpe")["selection"].tolist() == [1, 0.01]
+
+
+def test_a_file_says_nothing_of_chromosomes_that_it_lacks(tmp_path):
+    loops = pd.concat(loop_maps.as_bedpe(np.array([[10, 20]]), chrom) for chrom in ("chr1", "chr2"))
+    loops.to_csv(path := tmp_path / "plain.bedpe", sep="\t", index=False, header=False)
+    sites = pd.DataFrame({"chrom": [1], "start": 100_000, "end": 100_020, "strand": "+"})
+    table = api.anchors(path, peaks={"p": sites}, ctcf=sites)
+    assert table.loc[0, ["p.1", "p.2", "orientation"]].tolist() == [1, 0, "one site"]
+    assert table.loc[1, ["p.1", "p.2", "orientation"]].isna().all()
+    assert "1 of the 2 loops" in table.notes[0]
+    profiles = api.signal(peaks={"here": sites, "away": sites.assign(chrom=9)}, loops=path)
+    assert set(profiles["track"]) == {"here"}
+    assert "away has nothing" in profiles.notes[0]

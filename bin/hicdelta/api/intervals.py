@@ -30,7 +30,10 @@ def as_table(source: TableSource, needed: Collection[str] = ()) -> pd.DataFrame:
         raise InputError(
             f"The data frame has no column {', '.join(missing)}", f"Give one with {', '.join(needed)}"
         )
-    return source.reset_index(drop=True).copy()
+    table = source.reset_index(drop=True).copy()
+    for name in {"chrom", "chrom1", "chrom2"}.intersection(table):  # pandas reads 22 as a number
+        table[name] = table[name].astype("str").where(table[name].notna())
+    return table
 
 
 def as_intervals(source: TableSource, chromsizes: Chromsizes | None = None) -> pd.DataFrame:

@@ -74,7 +74,7 @@ def density_enrichment(
 def site_enrichment(sites: pd.DataFrame, features: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Whether the boundaries or anchors that changed most hold more features. An anchor counts once."""
     sites = sites[chromosome_keys(sites).isin(chromosome_keys(features))]
-    sites = sites.groupby(SPAN, sort=False)["effect"].mean().reset_index()
+    sites = sites.filter([*SPAN, "effect", "strength"]).groupby(SPAN, sort=False).mean().reset_index()
     pairs = overlaps(sites, features)
     counts = np.bincount(pairs["place"], minlength=len(sites)).astype(float)
     measures = pd.DataFrame({"type": ["all"], "measure": measure, "features": pairs["feature"].nunique()})

@@ -4,6 +4,7 @@ Neighbouring genes move together, so genes are not independent trials. The genes
 into one value, and `correlation.along_genome` allows for the likeness of neighbouring features.
 """
 
+from collections.abc import Collection
 from dataclasses import asdict
 
 import numpy as np
@@ -60,10 +61,13 @@ def _without_version(labels: pd.Series) -> pd.Series:
     return labels.str.extract(ENSEMBL, expand=False).fillna(labels)
 
 
-def expression_tests(genes: pd.DataFrame, kinds: list[str], unoriented: set[str]) -> pd.DataFrame:
+def expression_tests(
+    genes: pd.DataFrame, kinds: list[str], unoriented: set[str], unsigned: Collection[str] = ()
+) -> pd.DataFrame:
     """A row for each test of each of `kinds`, with `COLUMNS`. `genes` is a `gene_table` with `VALUES`.
 
-    On the `unoriented` chromosomes the sign of a compartment means nothing, so only its size is used.
+    On the `unoriented` chromosomes the sign of a compartment means nothing, so only its size is used. The
+    same holds for the `unsigned` kinds.
     """
     genes = genes.dropna(subset="log2_fold_change")
     genes = genes.assign(direction=normal_scores(genes["log2_fold_change"]), size=_size_scores(genes))
@@ -71,6 +75,7 @@ def expression_tests(genes: pd.DataFrame, kinds: list[str], unoriented: set[str]
     for kind in kinds:
         features = _by_feature(genes, kind)
         signed = features[~features["chrom"].isin(unoriented)] if kind == "compartments" else features
+        signed = signed[:0] if kind in unsigned else signed
         tests = {
             "direction": _trend(signed, signed["signed"], "direction"),
             "size": _trend(features, features["effect"].abs(), "size"),
@@ -81,7 +86,9 @@ def expression_tests(genes: pd.DataFrame, kinds: list[str], unoriented: set[str]
             tests |= {name: _group(signed, signed["switch"].isin([name])) for name in ("B_to_A", "A_to_B")}
         if len(features) and signed.empty:
             for name in tests.keys() - {"size"}:
-                tests[name]["reason"] = "A and B could not be told apart"
+                tests[name]["reason"] = (
+                    "the changes have no sign" if kind in unsigned else "A and B could not be told apart"
+                )
         rows += [{"feature": kind, "test": name, **values} for name, values in tests.items()]
     table = pd.DataFrame(rows).reindex(columns=COLUMNS)
     # The tests share their genes and depend on each other in both directions, which only this rule allows.

@@ -37,6 +37,12 @@ def tested_features(table: pd.DataFrame | None) -> pd.DataFrame:
     return table.iloc[order].reset_index(drop=True)
 
 
+def lacks_signs(table: pd.DataFrame) -> bool:
+    """Whether the effects are only sizes, as a test across three or more conditions gives them."""
+    sides = table.filter(["direction", "reference", "target"])
+    return bool(sides.columns.size and sides.isna().all(axis=None) and (table["effect"].dropna() >= 0).all())
+
+
 def both_anchors(loops: pd.DataFrame) -> pd.DataFrame:
     """Two rows for each loop, with `SPAN`, the `loop`'s row, and the middle of its `partner` anchor."""
     sides = []

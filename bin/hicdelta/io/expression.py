@@ -34,6 +34,7 @@ def read_expression(path: Path) -> pd.DataFrame:
 def expression_of_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """As `read_expression`, for a data frame such as PyDESeq2's, whose index may name the genes."""
     frame = frame.reset_index(drop=isinstance(frame.index, pd.RangeIndex))
+    frame = frame.convert_dtypes()  # one missing id turns the others into floats
     text = frame.astype("string").fillna("").astype(str).set_axis(range(frame.shape[1]), axis=1)
     return _by_meaning(text, [str(heading) for heading in frame.columns], Path("The data frame"))
 
@@ -49,6 +50,9 @@ def _by_meaning(text: pd.DataFrame, headings: list[str], path: Path) -> pd.DataF
         table[name] = _finite_numbers(text[found[0]], path) if found else np.nan
         used += found
     labels = [index for index, key in enumerate(keys) if index not in used and key not in STATISTICS]
+    # R numbers the rows of a table without row names, and such numbers could pass for Entrez ids.
+    row_numbers = {str(number + 1) for number in range(len(text))}
+    labels = [index for index in labels if keys[index] or set(text[index]) != row_numbers] or labels
     if not labels:
         raise InputError(f"{path} does not name its genes", "In R, write it with row.names = TRUE")
     if table["log2_fold_change"].isna().all():

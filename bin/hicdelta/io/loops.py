@@ -23,7 +23,9 @@ def read_loops(path: Path) -> pd.DataFrame:
     """The six columns of BEDPE as written, and `selection` if hicdelta made the list. Indexed by row."""
     first_row, layout = find_layout(path, first_lines(path))
     headings = layout.headings
-    selection = headings.index("selection") if {"selection", "found_in"} <= {*headings} else None
+    # Our own lists: as they were found, and as `loops --loops` hands them on.
+    is_ours = {"selection", "found_in"} <= {*headings} or [*headings[6:]] == ["name", "selection"]
+    selection = headings.index("selection") if is_ours else None
 
     rows, chances = {}, {}
     for number, line in data_lines(path, first_row):

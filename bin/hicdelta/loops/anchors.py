@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from hicdelta.association.genes import promoters
-from hicdelta.association.groups import overlaps
+from hicdelta.association.groups import chromosome_keys, overlaps
 from hicdelta.loops import ANCHORS
 
 ORIENTATIONS = ("convergent", "tandem", "divergent", "one site", "none")
@@ -31,16 +31,22 @@ def anchor_table(
         found = pd.Series(labels.to_numpy()[pairs["feature"]], pairs["place"], "str").dropna()
         return found.groupby(level=0).agg(lambda own: separator.join(sorted(set(own)))).astype("str")
 
+    def is_covered(side: str, places: pd.DataFrame) -> pd.Series:
+        """A file may hold only some chromosomes, and says nothing of the others."""
+        return chromosome_keys(sides[side]).isin(chromosome_keys(places)).set_axis(table.index)
+
     if genes is not None:
         for side in sides:
             table[f"genes{side}"] = joined(side, promoters(genes), genes["name"], ",")
     if ctcf is not None:
         for side in sides:
             table[f"ctcf{side}"] = joined(side, ctcf, ctcf["strand"], "")
-        table["orientation"] = orientations(table["ctcf1"], table["ctcf2"])
+        found = pd.Series(orientations(table["ctcf1"], table["ctcf2"]), dtype="str")
+        table["orientation"] = found.where(is_covered("1", ctcf) & is_covered("2", ctcf))
     for name, places in peaks.items():
         for side, reach in sides.items():
-            table[f"{name}.{side}"] = np.bincount(overlaps(reach, places)["place"], minlength=len(table))
+            counts = np.bincount(overlaps(reach, places)["place"], minlength=len(table))
+            table[f"{name}.{side}"] = pd.Series(counts, dtype="Int64").where(is_covered(side, places))
     return table
 
 

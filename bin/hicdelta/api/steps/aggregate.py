@@ -90,7 +90,7 @@ def aggregate(
     by_condition(inputs.maps, conditions)
     size, distances = base_pairs(resolution), (base_pairs(min_distance), base_pairs(max_distance))
     are_loops = "chrom2" in features if isinstance(features, pd.DataFrame) else holds_pairs(Path(features))
-    if are_loops and diagonal:
+    if are_loops and diagonal and len(as_loops(features)):
         raise InputError(
             f"{described(features)} holds loops, which lie off the diagonal", "Leave out --diagonal"
         )

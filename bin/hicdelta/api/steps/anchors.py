@@ -10,6 +10,7 @@ from hicdelta.api.intervals import TableSource, as_intervals
 from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step
+from hicdelta.association.groups import chromosome_keys
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
 from hicdelta.loops.anchors import ORIENTATIONS, REVERSED, anchor_table, looks_reversed
@@ -43,13 +44,20 @@ def anchors(
     sets = {name: as_intervals(source) for name, source in by_name(peaks, "peaks").items()}
     if genes is None and ctcf is None and not sets:
         raise InputError("There is nothing to look for at the anchors", "Give --genes, --peaks or --ctcf")
-    table = anchor_table(
-        as_loops(loops),
-        None if genes is None else as_genes(genes),
-        sets,
-        None if ctcf is None else as_motifs(ctcf),
-    )
-    return Anchors(table, settings={}, notes=_orientation_notes(table))
+    listed = as_loops(loops)
+    named, motifs = None if genes is None else as_genes(genes), None if ctcf is None else as_motifs(ctcf)
+    table = anchor_table(listed, named, sets, motifs)
+    given = {"genes": named, "CTCF sites": motifs} | {f"peaks of {name}": each for name, each in sets.items()}
+    return Anchors(table, settings={}, notes=_coverage_notes(listed, given) + _orientation_notes(table))
+
+
+def _coverage_notes(loops: pd.DataFrame, given: dict[str, pd.DataFrame | None]) -> list[str]:
+    keys = chromosome_keys(loops.assign(chrom=loops["chrom1"]))
+    return [
+        f"{count:,} of the {len(loops):,} loops lie on chromosomes without any of the {label}, and get NA."
+        for label, places in given.items()
+        if places is not None and (count := (~keys.isin(chromosome_keys(places))).sum())
+    ]
 
 
 def _orientation_notes(table: pd.DataFrame) -> list[str]:

@@ -53,8 +53,12 @@ class Changes(Result):
         for kind, table in self.tables.items():
             write_result(DECLARED[kind], table, DECLARED[kind].inside(Path(outdir)))
 
-    def draw(self, feature: str = "tads") -> "Figure":
+    def draw(self, feature: str | None = None) -> "Figure":
         """Across conditions, a heat map of the courses. Otherwise each feature's change against its p."""
+        tested = [kind for kind in ("tads", "boundaries", "loops", "compartments") if kind in self.tables]
+        feature = feature or next(iter(tested), "features")
+        if feature not in tested:
+            raise InputError(f"No {feature} were scored", "Give them to `score`")
         if "courses" in self.tables:
             return course_figure(self.tables["courses"], feature)
         return volcano(self.tables[feature], "strength" if feature == "tads" else "effect", "Change")
@@ -124,6 +128,8 @@ def compare(
         by_kind = dict.fromkeys(tables, criteria) | {"compartments": for_bins}
         courses, notes_on_courses = course_tables(kinds, tables, hypothesis, labels(order), by_kind)
         tables, notes = tables | courses, notes + notes_on_courses
+    elif labels(order):
+        notes.append("--order is not used: only a test across three or more conditions has a course.")
     if len(genome):
         tables["genome"] = genome
     return Changes(

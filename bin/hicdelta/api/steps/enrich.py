@@ -14,7 +14,7 @@ from hicdelta.api.step import TableResult, step
 from hicdelta.association import EnrichmentMethod, enrichment
 from hicdelta.association.expression import expression_tests
 from hicdelta.association.genes import gene_table
-from hicdelta.association.groups import SPAN, loop_anchors, tested_features, tested_tads
+from hicdelta.association.groups import SPAN, lacks_signs, loop_anchors, tested_features, tested_tads
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
 from hicdelta.results.association import ALL_GENES, ENRICHMENT, EXPRESSION, GENES, SVS
@@ -100,6 +100,9 @@ def enrich(
     further = {"boundaries": boundaries, "loops": loops, "compartments": compartments}
     changes = {"tads": tested}
     changes |= {kind: as_table(table, NEEDED[kind]) for kind, table in further.items() if table is not None}
+    unsigned = [kind for kind in further if kind in changes and lacks_signs(changes[kind])]
+    # As for TADs, `strength` holds the sign wherever `effect` does not.
+    changes |= {kind: changes[kind].assign(strength=np.nan) for kind in unsigned}
 
     listed = as_genes(nothing if genes is None else genes)
     variants = as_intervals(nothing if svs is None else svs)
@@ -108,7 +111,7 @@ def enrich(
     if expression is not None:
         by_gene = by_gene.join(expression_of(by_gene, expression))
         kinds = [kind for kind in changes if kind != "tads" or tads is not None]
-        links = expression_tests(by_gene, kinds, _unoriented(changes.get("compartments")))
+        links = expression_tests(by_gene, kinds, _unoriented(changes.get("compartments")), unsigned)
         known = by_gene["log2_fold_change"].count()
         notes.append(f"{known:,} of the {len(by_gene):,} genes on these chromosomes have a fold change.")
 

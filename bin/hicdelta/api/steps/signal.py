@@ -8,15 +8,17 @@ import pandas as pd
 
 from hicdelta.api.arguments import File, Length, base_pairs
 from hicdelta.api.intervals import PLACE, TableSource, as_intervals, as_table, as_track
+from hicdelta.api.loop_lists import as_loops
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step
-from hicdelta.association.groups import both_anchors
+from hicdelta.association.groups import both_anchors, lacks_signs
 from hicdelta.association.profiles import FLANK, Track, average_profiles, peak_counts
 from hicdelta.contacts.genome import Chromsizes
 from hicdelta.errors import InputError
 from hicdelta.io.genome import read_chromsizes
 from hicdelta.io.results import write_result
 from hicdelta.io.signal import binned_signal, genome_bins
+from hicdelta.loops import ANCHORS
 from hicdelta.results.association import SIGNAL_PROFILES, SIGNAL_TRACKS
 
 if TYPE_CHECKING:
@@ -110,19 +112,28 @@ def signal(
     for name, track in tracks.items():
         along[name] = np.concatenate([track[chrom] for chrom in genome])
     table = pd.concat(profiles) if profiles else pd.DataFrame(columns=SIGNAL_PROFILES.names)
-    return Profiles(table[SIGNAL_PROFILES.names], tracks=along, settings={"resolution": size})
+    absent = [name for name in tracks if any(map(len, sites.values())) and name not in set(table["track"])]
+    notes = [f"The track {name} has nothing around the sites. Is it of the same genome?" for name in absent]
+    return Profiles(table[SIGNAL_PROFILES.names], tracks=along, settings={"resolution": size}, notes=notes)
 
 
 def _boundaries(source: TableSource) -> pd.DataFrame:
     """A result table keeps its calls. Any other file is a list of intervals."""
     try:
-        return as_table(source, [*PLACE, "effect", "called"])
+        return _signed(as_table(source, [*PLACE, "effect", "called"]))
     except InputError:
         return as_intervals(source)
 
 
 def _anchors(source: TableSource) -> pd.DataFrame:
-    return both_anchors(as_table(source, [name + side for side in "12" for name in PLACE]))
+    try:
+        return both_anchors(_signed(as_table(source, [*ANCHORS, "effect", "called"])))
+    except InputError:
+        return both_anchors(as_loops(source))
+
+
+def _signed(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(effect=np.nan) if lacks_signs(table) else table
 
 
 def _half_a_bin(sites: dict[tuple[str, str], pd.DataFrame]) -> int:
