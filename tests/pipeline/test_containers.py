@@ -54,14 +54,13 @@ def probed(pipeline, tmp_path):
 
 def assert_contained(run):
     probes = [path.read_text().split() for path in run.folder.glob("work/*/*/.probe")]
-    assert len(probes) == len(run.tasks())
+    assert len(probes) == len(list(run.folder.glob("work/*/*/.command.sh"))) >= len(run.tasks())
     assert all(probe == [str(os.getuid()), "read-only", "offline", "/usr/bin/python3"] for probe in probes), (
         probes
     )
 
 
 @needs("podman")
-@ordinary_user
 def test_podman(nextflow, demo, plain, probed):
     run = nextflow(*demo, "-profile", "podman", *probed, version=OLDEST).succeeded()
     assert_contained(run)
