@@ -23,7 +23,7 @@ test: $(READY)
 	.venv/bin/python -m tests.pipeline.driver
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup
 
-# As an ordinary user, after `make images`; see docs/running.md.
+# After `make images`; see docs/running.md.
 test-containers: $(READY)
 	.venv/bin/pytest tests/pipeline -m containers
 

@@ -4,7 +4,7 @@ process ANCHORS {
     tag "${meta.id}"
     label 'process_single'
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-core:0.1.0'
+    container 'hicdelta-core:0.2.0'
 
     input:
     tuple val(meta), path(loops, stageAs: 'loops/*')

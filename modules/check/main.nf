@@ -10,7 +10,7 @@ process CHECK {
     tag "${meta.id}"
     label 'process_single'
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-core:0.1.0'
+    container 'hicdelta-core:0.2.0'
 
     input:
     tuple val(meta), path(sheet, stageAs: 'sheet/*'), path(maps, stageAs: 'input?/*'), val(names)

@@ -5,7 +5,7 @@ process DIFFLOOP {
     label 'process_medium'
     ext contacts: { meta.contacts ?: 0 }
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-core:0.1.0'
+    container 'hicdelta-core:0.2.0'
 
     input:
     tuple val(meta), path(references, stageAs: 'reference/*'), path(targets, stageAs: 'target/*'), path(tads, stageAs: 'tads/*'), path(loops, stageAs: 'loops/*')

@@ -5,7 +5,7 @@ process REPORT {
     label 'process_medium'
     ext contacts: { meta.contacts ?: 0 }, alone: true
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-report:0.1.0'
+    container 'hicdelta-report:0.2.0'
 
     input:
     tuple val(meta), path(results, stageAs: 'input?/*'), val(places)

@@ -5,7 +5,7 @@ process SCORE {
     label 'process_medium'
     ext contacts: { meta.contacts ?: 0 }
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-core:0.1.0'
+    container 'hicdelta-core:0.2.0'
 
     input:
     tuple val(meta), path(maps, stageAs: 'maps/*'), path(tads, stageAs: 'tads/*'), path(boundaries, stageAs: 'boundaries/*'), val(shard)

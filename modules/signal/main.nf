@@ -4,7 +4,7 @@ process SIGNAL {
     tag "${meta.id}"
     label 'process_single'
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-core:0.1.0'
+    container 'hicdelta-core:0.2.0'
 
     input:
     tuple val(meta), path(signal, stageAs: 'signal?/*'), path(peaks, stageAs: 'peaks?/*'), path(boundaries, stageAs: 'boundaries?/*'), path(loops, stageAs: 'loops?/*')

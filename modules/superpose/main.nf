@@ -3,7 +3,7 @@ process SUPERPOSE {
     label 'process_medium'
     ext contacts: { meta.contacts ?: 0 }
     conda "${moduleDir}/../../containers/environment.yml"
-    container 'hicdelta-core:0.1.0'
+    container 'hicdelta-core:0.2.0'
 
     input:
     tuple val(meta), path(table, stageAs: 'table/*'), path(reference, stageAs: 'reference/*'), path(target, stageAs: 'target/*')
