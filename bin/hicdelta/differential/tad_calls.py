@@ -14,6 +14,7 @@ from hicdelta.differential.regions import change_in, region_names
 from hicdelta.differential.scores import Scores
 
 TESTS = 2  # strength and pattern
+ONLY_PATTERN = "only the pattern is tested: without replicates, strength needs a larger region"
 
 
 def compare_tads(scores: Scores, design: Design, criteria: Criteria) -> pd.DataFrame:
@@ -40,6 +41,7 @@ def compare_tads(scores: Scores, design: Design, criteria: Criteria) -> pd.DataF
         method="counts",
     )
     without_strength = ("no strength: " + table["reason"].astype(str)).where(np.isnan(change))
+    without_strength = without_strength.mask(np.isfinite(change) & np.isnan(error), ONLY_PATTERN)
     table = with_calls(table.assign(without_strength=without_strength), criteria)
 
     called = table["called"].fillna(False).astype(bool)
