@@ -105,6 +105,7 @@ def test_compressed_pairs_whole_and_cut(codec, tmp_path):
         (b"\xeb\xf2\x89\x87" + bytes(99), "bigBedToBed"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",  # gzip's bytes hold the time
 )
 def test_other_kinds_of_file_are_named(content, message, tmp_path):
     (tmp_path / "file").write_bytes(content)
