@@ -47,9 +47,11 @@ workflow SUMMARY {
     // Of the maps, which are large, the report reads only the conditions'.
     tables = found.filter { item -> item[0] != 'maps' }
     everything = tables.mix(info, groups.map { _meta, maps -> ['maps', maps] }).collect(flat: false).map { all -> [all] }
-    size = groups.map { meta, _maps -> meta.contacts }.ifEmpty(0)
+    // A run that is refused has no maps, so neither task starts while it ends.
+    size = groups.map { meta, _maps -> meta.contacts }
     REPORT(everything.combine(size).map { all, contacts -> laidOut([id: 'report', contacts: contacts], all) }, [], step(run, 'report'))
-    TRACKS(tables.collect(flat: false).map { all -> laidOut([id: 'tracks'], all) }, step(run, 'tracks'))
+    shown = tables.collect(flat: false).map { all -> [all] }
+    TRACKS(shown.combine(size).map { all, _contacts -> laidOut([id: 'tracks'], all) }, step(run, 'tracks'))
 
     results = info.mix(
         REPORT.out.page.map { _meta, path -> ['', path] },
