@@ -71,7 +71,7 @@ def _placed(frame: pd.DataFrame, chromsizes: Chromsizes | None) -> pd.DataFrame:
             f"Row {frame.index[is_sound.argmin()]} of the data frame is no interval",
             "Give a chromosome and two whole positions, the start before the end",
         )
-    names = table["chrom"].astype("str")
+    names = table["chrom"]
     spelling = respelled(names.unique(), chromsizes or {})
     return table.assign(
         chrom=names.map(spelling).astype("str"), start=start.astype("int64"), end=end.astype("int64")

@@ -9,7 +9,13 @@ from scipy import sparse
 
 from hicdelta.arrays import Floats
 from hicdelta.association.by_effect import effect_trends
-from hicdelta.association.groups import SPAN, changed_groups, chromosome_keys, overlaps, sv_types
+from hicdelta.association.groups import (
+    SPAN,
+    changed_groups,
+    on_chromosomes_of,
+    overlaps,
+    sv_types,
+)
 from hicdelta.association.random_sets import Statistic, against_any, against_matched
 from hicdelta.differential.adjust import adjust_pvalues
 
@@ -51,7 +57,7 @@ def density_enrichment(
     tads: pd.DataFrame, features: pd.DataFrame, published: bool, rng: np.random.Generator
 ) -> pd.DataFrame:
     """Features in each 100 kb of a TAD and near each of its ends, on the chromosomes that have features."""
-    tads = tads[chromosome_keys(tads).isin(chromosome_keys(features))]
+    tads = tads[on_chromosomes_of(tads, features)]
     inside = overlaps(tads, features)
     ends = pd.concat([tads.assign(end=tads["start"]), tads.assign(start=tads["end"])])
     ends = ends.assign(start=(ends["start"] - BOUNDARY_REACH).clip(lower=0), end=ends["end"] + BOUNDARY_REACH)
@@ -73,7 +79,7 @@ def density_enrichment(
 
 def site_enrichment(sites: pd.DataFrame, features: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Whether the boundaries or anchors that changed most hold more features. An anchor counts once."""
-    sites = sites[chromosome_keys(sites).isin(chromosome_keys(features))]
+    sites = sites[on_chromosomes_of(sites, features)]
     sites = sites.filter([*SPAN, "effect", "strength"]).groupby(SPAN, sort=False).mean().reset_index()
     pairs = overlaps(sites, features)
     counts = np.bincount(pairs["place"], minlength=len(sites)).astype(float)

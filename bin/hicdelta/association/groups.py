@@ -89,6 +89,11 @@ def chromosome_keys(table: pd.DataFrame) -> pd.Series:
     return table["chrom"].map({name: canonical(name) for name in table["chrom"].unique()}).astype(object)
 
 
+def on_chromosomes_of(places: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
+    """A flag for each place. A file may hold only some chromosomes, and says nothing of the others."""
+    return chromosome_keys(places).isin(chromosome_keys(features))
+
+
 def _spans(table: pd.DataFrame) -> pd.DataFrame:
     """An insertion has no length, and still lies in a TAD."""
     end = np.maximum(table["end"], table["start"] + 1)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from hicdelta.association.genes import promoters
-from hicdelta.association.groups import chromosome_keys, overlaps
+from hicdelta.association.groups import on_chromosomes_of, overlaps
 from hicdelta.loops import ANCHORS
 
 ORIENTATIONS = ("convergent", "tandem", "divergent", "one site", "none")
@@ -24,16 +24,13 @@ def anchor_table(
     ctcf: pd.DataFrame | None,
 ) -> pd.DataFrame:
     """The columns of anchors.tsv. `genes` and `ctcf` have a `strand` beside chrom, start and end."""
-    table, sides = loops[ANCHORS].reset_index(drop=True), {side: _reach(loops, side) for side in "12"}
+    table = loops[ANCHORS].reset_index(drop=True)
+    sides = {side: _reach(table, side) for side in "12"}
 
     def joined(side: str, places: pd.DataFrame, labels: pd.Series, separator: str) -> pd.Series:
         pairs = overlaps(sides[side], places)
         found = pd.Series(labels.to_numpy()[pairs["feature"]], pairs["place"], "str").dropna()
         return found.groupby(level=0).agg(lambda own: separator.join(sorted(set(own)))).astype("str")
-
-    def is_covered(side: str, places: pd.DataFrame) -> pd.Series:
-        """A file may hold only some chromosomes, and says nothing of the others."""
-        return chromosome_keys(sides[side]).isin(chromosome_keys(places)).set_axis(table.index)
 
     if genes is not None:
         for side in sides:
@@ -42,11 +39,13 @@ def anchor_table(
         for side in sides:
             table[f"ctcf{side}"] = joined(side, ctcf, ctcf["strand"], "")
         found = pd.Series(orientations(table["ctcf1"], table["ctcf2"]), dtype="str")
-        table["orientation"] = found.where(is_covered("1", ctcf) & is_covered("2", ctcf))
+        table["orientation"] = found.where(
+            on_chromosomes_of(sides["1"], ctcf) & on_chromosomes_of(sides["2"], ctcf)
+        )
     for name, places in peaks.items():
         for side, reach in sides.items():
             counts = np.bincount(overlaps(reach, places)["place"], minlength=len(table))
-            table[f"{name}.{side}"] = pd.Series(counts, dtype="Int64").where(is_covered(side, places))
+            table[f"{name}.{side}"] = pd.Series(counts, dtype="Int64").where(on_chromosomes_of(reach, places))
     return table
 
 

@@ -10,7 +10,7 @@ from hicdelta.api.intervals import TableSource, as_intervals
 from hicdelta.api.loop_lists import as_loops, as_motifs
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.step import TableResult, step
-from hicdelta.association.groups import chromosome_keys
+from hicdelta.association.groups import on_chromosomes_of
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
 from hicdelta.loops.anchors import ORIENTATIONS, REVERSED, anchor_table, looks_reversed
@@ -52,11 +52,11 @@ def anchors(
 
 
 def _coverage_notes(loops: pd.DataFrame, given: dict[str, pd.DataFrame | None]) -> list[str]:
-    keys = chromosome_keys(loops.assign(chrom=loops["chrom1"]))
+    first = loops.assign(chrom=loops["chrom1"])
     return [
         f"{count:,} of the {len(loops):,} loops lie on chromosomes without any of the {label}, and get NA."
         for label, places in given.items()
-        if places is not None and (count := (~keys.isin(chromosome_keys(places))).sum())
+        if places is not None and (count := (~on_chromosomes_of(first, places)).sum())
     ]
 
 
