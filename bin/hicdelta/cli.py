@@ -43,7 +43,7 @@ def run_step(step: str, arguments: list[str], program: str) -> None:
         print(__version__)
         return
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))  # read once, when numpy loads
-    gc.set_threshold(200_000)  # or the collector keeps searching the libraries as they load
+    gc.set_threshold(500_000)  # or the collector keeps searching the libraries as they load
     keep_freed_memory()
     try:
         step_app(step)(arguments, prog_name=program)

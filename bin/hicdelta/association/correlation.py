@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Floats
 from hicdelta.errors import NotComputable
@@ -51,9 +51,9 @@ def along_genome(first: Floats, second: Floats, allowing_for: Floats | None = No
     if df < 1:
         raise NotComputable("the features run in too few blocks")
     statistic = abs(correlation) * np.sqrt(df / max(1 - correlation**2, ROUNDING))
-    return Correlation(correlation, float(independent), max(2 * special.stdtr(df, -statistic), 1e-300))
+    return Correlation(correlation, float(independent), max(2 * scipy.special.stdtr(df, -statistic), 1e-300))
 
 
 def normal_scores(values: pd.Series) -> pd.Series:
     """Van der Waerden's: each value's rank as a normal quantile, so that no outlier decides a test."""
-    return special.ndtri(values.rank() / (values.count() + 1))
+    return scipy.special.ndtri(values.rank() / (values.count() + 1))

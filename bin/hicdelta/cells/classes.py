@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Floats
 
@@ -30,7 +30,7 @@ def by_scores(measures: pd.DataFrame) -> pd.DataFrame:
     halves = known[["half1", "half2"]].sub(usual, axis=0)
     agreement = np.fmax(halves.corr("spearman").iloc[0, 1], 0)
     rows["reliability"] = 2 * agreement / (1 + agreement)  # Spearman and Brown's, for all the cells
-    if special.ndtr(-agreement * np.sqrt(len(known) - 2)) >= REPRODUCED_P:
+    if scipy.special.ndtr(-agreement * np.sqrt(len(known) - 2)) >= REPRODUCED_P:
         return _unclassed(rows, "two halves of the cells do not agree clearly on which TADs vary")
     # A TAD's own error rises with its score, so the noise is that of others with its length and depth.
     depths = np.column_stack([sizes, np.log(known["contacts"])])

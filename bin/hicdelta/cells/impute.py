@@ -6,7 +6,8 @@ only a band of Q is solved for, one tile of the diagonal at a time.
 """
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.matrix import rows_of
@@ -75,6 +76,6 @@ def _walks(step: sparse.csr_array, low: int, high: int) -> Floats:
     rows.data[(rows.indices >= low) & (rows.indices < high)] = 0
     rows.eliminate_zeros()
     identity = np.eye(high - low)
-    factor = linalg.cholesky(identity - inside - (rows @ rows.T).toarray(), check_finite=False)
-    inverse, _ = linalg.lapack.dpotri(factor)
+    factor = scipy.linalg.cholesky(identity - inside - (rows @ rows.T).toarray(), check_finite=False)
+    inverse, _ = scipy.linalg.lapack.dpotri(factor)
     return RESTART / (1 - RESTART) * (inverse - identity)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.linalg import blas
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from hicdelta.arrays import Floats
-from hicdelta.compartments.ratios import Ratios, distance_product
+from hicdelta.compartments.ratios import Ratios, distance_multiplier, distance_product
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
 from hicdelta.contacts.matrix import symmetric_product
 from hicdelta.errors import NotComputable
@@ -50,19 +49,19 @@ def leading_components(ratios: Ratios) -> Components:
     if not upper.data.any():
         raise NotComputable("no contacts away from the diagonal")
 
-    observed = _multiplier(upper)
+    observed, expected = _multiplier(upper), distance_multiplier(trust)
 
     def product(vector: Floats) -> Floats:
         vector = vector * valid
-        return (observed(vector) - distance_product(trust, vector)) * valid
+        return (observed(vector) - expected(vector)) * valid
 
     start = np.random.default_rng(0).normal(size=n) * valid
-    operator = LinearOperator((n, n), product, dtype=float)
-    values, vectors = eigsh(operator, COMPONENTS, which="LA", v0=start, ncv=MIN_BINS, tol=1e-3)
+    operator = sparse.linalg.LinearOperator((n, n), product, dtype=float)
+    values, vectors = sparse.linalg.eigsh(operator, COMPONENTS, which="LA", v0=start, ncv=MIN_BINS, tol=1e-3)
     values, vectors = values[::-1], vectors[:, ::-1]
 
     squares = ratios.holding(upper.data * (upper.data - 2 * pixel_trust))
-    row_squares = symmetric_product(squares, valid) + distance_product(trust**2, valid)
+    row_squares = symmetric_product(squares, valid, is_repeated=False) + distance_product(trust**2, valid)
     noise = np.sqrt(np.maximum(row_squares @ vectors**2 - values**2 * (vectors**4).sum(axis=0), 0))
     # In a small matrix, noise strays further past that edge.
     clear = values > noise * max(MIN_SIGNAL, 2 + 5 * valid.sum() ** (-2 / 3))
@@ -94,7 +93,7 @@ def _multiplier(upper: sparse.csr_array) -> Callable[[Floats], Floats]:
     """`symmetric_product`, for use many times. A well-filled matrix is several times as quick when dense."""
     if upper.nnz < DENSE_FROM * upper.shape[0] ** 2:
         return partial(symmetric_product, upper)
-    return partial(blas.ssymv, 1.0, upper.toarray().T, lower=True)
+    return partial(scipy.linalg.blas.ssymv, 1.0, upper.toarray().T, lower=True)
 
 
 def _clipped(values: Floats, bins: int) -> Floats:

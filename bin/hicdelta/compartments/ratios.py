@@ -1,5 +1,6 @@
 """Observed over expected contacts, kept as sparse as the counts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,10 +48,11 @@ def observed_over_expected(contacts: Contacts, reach: float | None = None) -> Ra
     if reach is not None:
         counts = within_distances(counts, 0, int((reach + 1) * POOLING) + 1)
     weights = np.nan_to_num(contacts.weights).astype(np.float32)
-    distances = counts.indices - rows_of(counts)
+    distances = counts.indices.astype(np.intp)  # any other type would be converted at each use
     values = np.repeat(weights, np.diff(counts.indptr))
-    values *= weights.take(counts.indices)
+    values *= weights.take(distances)
     values *= counts.data
+    distances -= rows_of(counts)
     pixels, pools = pixels_by_distance(contacts.valid), distance_pools(n)
     expected = mean_by_distance(np.bincount(distances, values, n), pixels, pools)
     filled = mean_by_distance(np.bincount(distances, values > 0, n), pixels, pools)
@@ -61,7 +63,12 @@ def observed_over_expected(contacts: Contacts, reach: float | None = None) -> Ra
 
 def distance_product(by_distance: Floats, vectors: Floats | Bools) -> Floats:
     """T · vectors (bins, or bins × k), where T[i, j] is by_distance[|i − j|]. An FFT spares building T."""
+    return distance_multiplier(by_distance)(vectors)
+
+
+def distance_multiplier(by_distance: Floats) -> Callable[[Floats | Bools], Floats]:
+    """`distance_product`, for use many times."""
     n = len(by_distance)
     size = 1 << (2 * n).bit_length()
-    kernel = np.concatenate([by_distance, np.zeros(size - 2 * n + 1), by_distance[:0:-1]])
-    return np.fft.irfft(np.fft.rfft(kernel) * np.fft.rfft(vectors.T, size))[..., :n].T
+    spectrum = np.fft.rfft(np.concatenate([by_distance, np.zeros(size - 2 * n + 1), by_distance[:0:-1]]))
+    return lambda vectors: np.fft.irfft(spectrum * np.fft.rfft(vectors.T, size))[..., :n].T

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft, ndimage, sparse, special
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
@@ -47,18 +48,18 @@ class _Convolver:
     """Sums over pairs of bins, by their distance."""
 
     def __init__(self, n_bins: int, width: int) -> None:
-        self._n, self._width, self._length = n_bins, width, fft.next_fast_len(n_bins + width, real=True)
+        self._n, self._width, self._length = n_bins, width, scipy.fft.next_fast_len(n_bins + width, real=True)
 
     def pairs(self, first: Floats, second: Floats) -> Floats:
         """For each diagonal, the sum of first[i] · second[j] + second[i] · first[j]."""
-        one, other = (fft.rfft(each, self._length) for each in (first, second))
-        sums = fft.irfft(2 * (one * other.conj()).real, self._length)[: self._width]
+        one, other = (scipy.fft.rfft(each, self._length) for each in (first, second))
+        sums = scipy.fft.irfft(2 * (one * other.conj()).real, self._length)[: self._width]
         return np.where(sums > 1e-9 * np.sqrt((first @ first) * (second @ second)), sums, 0)
 
     def partners(self, per_bin: Floats, decay: Floats) -> Floats:
         """For each bin i, the sum of per_bin[..., j] · decay[|j − i|]."""
-        spectrum = fft.rfft(per_bin, self._length) * 2 * fft.rfft(decay, self._length).real
-        return fft.irfft(spectrum, self._length)[..., : self._n].clip(min=0)
+        spectrum = scipy.fft.rfft(per_bin, self._length) * 2 * scipy.fft.rfft(decay, self._length).real
+        return scipy.fft.irfft(spectrum, self._length)[..., : self._n].clip(min=0)
 
 
 def fit_capture(counts: sparse.csr_array, baits: Bools, width: int | None = None) -> Capture:
@@ -111,7 +112,7 @@ def weak_baits(counts: sparse.csr_array, baits: Bools) -> Bools:
     with_baits, with_others = (symmetric_product(links, side) for side in (baits, ~baits))
     odds = (with_others + 0.5) / (with_baits + 0.5)
     usual = level_beside(np.where(baits | (with_baits == 0), np.median(odds), odds), NEIGHBOUR_BINS, 50)
-    chance = special.betainc(with_others, with_baits + 1, LEAST_ODDS * usual / (1 + LEAST_ODDS * usual))
+    chance = scipy.special.betainc(with_others, with_baits + 1, LEAST_ODDS * usual / (1 + LEAST_ODDS * usual))
     return ~baits & (with_others > 0) & (chance < WEAK_BAIT_LEVEL)
 
 
@@ -158,7 +159,7 @@ def _links(counts: sparse.csr_array, width: int) -> tuple[sparse.csr_array, Floa
 def _local_mean(values: Floats, is_known: Bools) -> Floats:
     """Far from any known bin, it is the mean of all."""
     usual = values[is_known].mean() if is_known.any() else 1
-    sums, weights = ndimage.gaussian_filter1d(np.array([values * is_known, is_known]), NEIGHBOURHOOD)
+    sums, weights = scipy.ndimage.gaussian_filter1d(np.array([values * is_known, is_known]), NEIGHBOURHOOD)
     return (sums + 1e-3 * usual) / (weights + 1e-3)
 
 

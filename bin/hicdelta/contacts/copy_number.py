@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.coverage import Coverage, equally_clean
@@ -44,7 +44,7 @@ def copy_number_steps(libraries: Sequence[Coverage], valid: Bools, resolution: i
         if each is not deepest:
             evidence = np.maximum(evidence, _step_sizes(each, deepest, bins, window, longest_tad))
     # Libraries that share a step may place it a bin apart.
-    is_peak = evidence == ndimage.maximum_filter1d(evidence, window // 2 * 2 + 1)
+    is_peak = evidence == scipy.ndimage.maximum_filter1d(evidence, window // 2 * 2 + 1)
     steps = _placed(np.flatnonzero(is_peak & (evidence > 0)), libraries, bins, window)
     shortest = max(SHORTEST_BP // resolution, SHORTEST_BINS)
     short = [
@@ -93,7 +93,7 @@ def _short_stretches(library: Coverage, other: Coverage, bins: Ints, shortest: i
             _log_ratio(library.far[bins], other.far[bins]),
         ]
     )
-    tracks = ndimage.median_filter(tracks, (1, SHORTEST_BINS), mode="mirror")
+    tracks = scipy.ndimage.median_filter(tracks, (1, SHORTEST_BINS), mode="mirror")
     found = [np.zeros((0, 3))]
     lengths = np.unique(np.geomspace(shortest, max(longest, shortest), SHORT_LENGTHS).round()).astype(int)
     for length in lengths[lengths * LEAST_STRETCHES <= len(bins)]:
@@ -142,7 +142,9 @@ def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, lon
         gap = np.maximum(after.min(axis=0) - before.max(axis=0), before.min(axis=0) - after.max(axis=0))
         least = max(LEAST_STEP, LEAST_Z * _noise(own, window) / np.sqrt(len(before)))
         found = (abs(own_jump) >= least) & (gap >= abs(own_jump) / 2)  # or a few changed TADs would do
-        found = ndimage.binary_opening(found, np.ones(window // 2))  # medians jump all around a true step
+        found = scipy.ndimage.binary_opening(
+            found, np.ones(window // 2)
+        )  # medians jump all around a true step
         sizes = np.maximum(sizes, _peaks(found, np.sign(own_jump), own, window))
     return sizes
 
@@ -165,7 +167,7 @@ def _jumps(values: Floats, window: int) -> Floats:
 def _medians_around(values: Floats, window: int, count: int) -> tuple[Floats, Floats]:
     """The medians of `count` windows before each place, and of as many from it on: each count × places."""
     half, length = window // 2, window // 2 * 2 + 1
-    medians = ndimage.median_filter(np.pad(values, count * length, "symmetric"), length)
+    medians = scipy.ndimage.median_filter(np.pad(values, count * length, "symmetric"), length)
     places, reach = np.arange(len(values)) + count * length, np.arange(count)[:, None] * length + half
     return medians[places - reach - 1], medians[places + reach]
 
@@ -186,8 +188,8 @@ def _peaks(found: Bools, signs: Floats, values: Floats, window: int) -> Floats:
         return np.zeros(len(values))
     jumps, sizes = abs(mean_jumps(values, window)), np.zeros(len(values))
     for sign in (-1, 1):
-        runs, _ = ndimage.label(found & (signs == sign))
-        for (run,) in ndimage.find_objects(runs):
+        runs, _ = scipy.ndimage.label(found & (signs == sign))
+        for (run,) in scipy.ndimage.find_objects(runs):
             sizes[run.start + np.argmax(jumps[run])] = jumps[run].max()
     return sizes
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import fft, ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Floats, Ints
 
@@ -40,7 +41,7 @@ class Coverage:
         if not floor:
             return self
         total, window = self.total, 2 * self.reach + 1
-        around = ndimage.uniform_filter1d(total, window, mode="constant") * window
+        around = scipy.ndimage.uniform_filter1d(total, window, mode="constant") * window
         return replace(
             self,
             own=(self.own - floor * total**2 / 2).clip(min=0),
@@ -106,9 +107,9 @@ def plain_arrays(counts: sparse.csr_array) -> tuple[Ints, Ints, np.ndarray]:
 
 def coverage_products(total: Floats) -> Floats:
     """The sum of total[i] · total[i + d] for each distance d: how random ligation spreads over diagonals."""
-    size = fft.next_fast_len(2 * len(total), real=True)
-    spectrum = fft.rfft(total.astype(float, copy=False), size)
-    products = fft.irfft(spectrum.real**2 + spectrum.imag**2, size)[: len(total)]
+    size = scipy.fft.next_fast_len(2 * len(total), real=True)
+    spectrum = scipy.fft.rfft(total.astype(float, copy=False), size)
+    products = scipy.fft.irfft(spectrum.real**2 + spectrum.imag**2, size)[: len(total)]
     return np.where(products > 1e-9 * products[0], products, 0)
 
 

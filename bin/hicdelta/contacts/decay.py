@@ -5,7 +5,7 @@ total and each diagonal's total, so it takes neither the pixels nor a balancing.
 """
 
 import numpy as np
-from scipy import fft
+import scipy
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.coverage import Coverage, coverage_products
@@ -23,12 +23,12 @@ def exposure(library: Coverage) -> Floats:
     total, n = library.total, len(library.total)
     if not total.any():
         return np.zeros(n)
-    size, biases = fft.next_fast_len(2 * n, real=True), total / total.max()
+    size, biases = scipy.fft.next_fast_len(2 * n, real=True), total / total.max()
     for _ in range(ROUNDS):
         products = coverage_products(biases)
         decay = np.divide(library.by_distance, products, out=np.zeros(n), where=products > 0)
         decay[0] = 0
-        reach = fft.irfft(2 * fft.rfft(decay, size).real * fft.rfft(biases, size), size)[:n]
+        reach = scipy.fft.irfft(2 * scipy.fft.rfft(decay, size).real * scipy.fft.rfft(biases, size), size)[:n]
         fitted = biases * reach
         biases = biases * np.divide(total, fitted, out=np.zeros(n), where=fitted > 0) ** STEP
     return coverage_products(biases / biases[total > 0].mean())

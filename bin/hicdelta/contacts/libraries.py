@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hicdelta.arrays import Bools, Ints
+from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.baits import distant_coverage, enriched_bins, listed_bins
 from hicdelta.contacts.balance import balancing_weights, rebalanced
 from hicdelta.contacts.capture import Capture, fit_capture, weak_baits, with_common_capture
-from hicdelta.contacts.coverage import Coverage, coverage
+from hicdelta.contacts.coverage import Coverage, coverage, coverage_from
 from hicdelta.contacts.genome import canonical
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.spikes import without_spikes
@@ -32,7 +32,7 @@ class WithoutSpikes:
     """A chromosome of a prepared map, which stores what its spikes change."""
 
     contacts: Contacts  # it may have only the pixels near the diagonal, but has the weights of all
-    sums: Coverage  # of all pixels
+    sums: Floats  # of all pixels, as `coverage_from` takes them
     spikes: Ints  # as `without_spikes` gives them
 
 
@@ -119,7 +119,7 @@ class Libraries:
                 stored := each.stored_without_spikes(self._chrom, self._resolution, diagonals)
             ):
                 self._spikes[index] = stored.spikes
-                yield stored.contacts.counts, stored.sums
+                yield stored.contacts.counts, coverage_from(stored.sums, self._resolution)
             else:
                 counts = self[index]
                 yield counts, coverage(counts, self._resolution)

@@ -7,7 +7,6 @@ window           dense and symmetric: the square of a run of bins
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -78,17 +77,20 @@ def with_values(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
     return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
 
-def symmetric_product(upper: sparse.csr_array, vectors: Floats | Bools) -> Floats:
+def symmetric_product(upper: sparse.csr_array, vectors: Floats | Bools, is_repeated: bool = True) -> Floats:
     """The whole symmetric matrix times `vectors`, from its upper triangle U: (U + Uᵀ) · vectors.
 
-    The main diagonal of U must be empty.
+    The main diagonal of U must be empty. Loading the compiled loop pays only if such a product `is_repeated`.
     """
-    if upper.nnz >= WORTH_COMPILING and vectors.ndim == 1:
+    is_large = upper.nnz >= WORTH_COMPILING and vectors.ndim == 1
+    if is_large and is_repeated:
         from hicdelta.contacts import sparse_kernels
 
         return sparse_kernels.symmetric_product(
             upper.indptr, upper.indices, upper.data, vectors.astype(float)
         )
+    if is_large:  # summed in double precision, as that loop does
+        upper = with_values(upper, upper.data.astype(float, copy=False))
     vectors = vectors.astype(np.float32 if upper.dtype == np.float32 else float, copy=False)
     return (upper @ vectors + upper.T @ vectors).astype(float, copy=False)
 
@@ -157,8 +159,15 @@ def sheared(counts: sparse.csr_array, width: int) -> sparse.csr_array:
 
 def band(counts: sparse.csr_array, width: int, dtype: DTypeLike = np.float64) -> Floats:
     """The first `width` diagonals: band[i, d] is pixel (i, i + d), and 0 past the chromosome's end."""
-    near = within_distances(counts, 0, width)
+    near = counts if _reach(counts) < width else within_distances(counts, 0, width)
     return sheared(with_values(near, near.data.astype(dtype, copy=False)), width).toarray()
+
+
+def _reach(counts: sparse.csr_array) -> float:
+    """The distance of the farthest pixel from the main diagonal. Infinite if the rows are not sorted."""
+    rows = np.flatnonzero(np.diff(counts.indptr))
+    lasts = counts.indices[counts.indptr[rows + 1] - 1]
+    return (lasts - rows).max(initial=0) if counts.has_sorted_indices else np.inf
 
 
 def row_blocks(values: np.ndarray) -> Iterator[slice]:
@@ -179,8 +188,16 @@ def partners(per_bin: np.ndarray, width: int, fill: float) -> np.ndarray:
 
 def window(counts: sparse.csr_array, first: int = 0, stop: int | None = None) -> Floats:
     """The dense, symmetric square of the bins from `first` up to `stop`."""
-    upper = counts[first:stop, first:stop].toarray().astype(np.float64)
-    return upper + np.triu(upper, 1).T
+    first, stop, _ = slice(first, stop).indices(counts.shape[0])
+    n, index = stop - first, counts.indptr[first : stop + 1]
+    own = slice(index[0], index[-1])
+    # Slicing by scipy takes longer than all this. One more column takes the pixels that lie beyond.
+    places = np.repeat(np.arange(n) * (n + 1) - first, index[1:] - index[:-1])
+    places += np.minimum(counts.indices[own], stop)
+    upper = (
+        np.bincount(places, counts.data[own], n * (n + 1)).astype(float, copy=False).reshape(n, n + 1)[:, :n]
+    )
+    return np.where(lower_triangle(n), upper.T, upper)
 
 
 def band_window(values: np.ndarray, first: int, stop: int) -> np.ndarray:
@@ -192,10 +209,10 @@ def band_window(values: np.ndarray, first: int, stop: int) -> np.ndarray:
     return np.where(lower_triangle(n), upper.T, upper)
 
 
-@lru_cache(maxsize=256)
 def lower_triangle(n: int) -> Bools:
-    """An n × n mask of the pixels on and below the diagonal. It is cached, so do not write to it."""
-    return np.tri(n, dtype=bool)
+    """An n × n mask of the pixels on and below the diagonal. It is a view of one row: do not write to it."""
+    row = np.arange(2 * n) < n
+    return np.ndarray((n, n), bool, row, max(n - 1, 0), (-1, 1))
 
 
 def coarsen(counts: sparse.csr_array, factor: int) -> sparse.csr_array:

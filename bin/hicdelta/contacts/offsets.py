@@ -13,7 +13,8 @@ from typing import Protocol
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.copy_number import LEAST_STEP, copy_number_steps, with_breaks
@@ -179,7 +180,7 @@ def relative_biases(coverages: Sequence[Coverage], valid: Bools) -> Floats:
     near, far = (np.array([getattr(each, part)[valid] for each in cleaned]) for part in ("near", "far"))
     total = log_ratios(near + far)
     smooth_near, smooth_far, smooth_total = (
-        ndimage.median_filter(logs, (1, SMOOTHING_BINS), mode="nearest")
+        scipy.ndimage.median_filter(logs, (1, SMOOTHING_BINS), mode="nearest")
         for logs in (log_ratios(near), log_ratios(far), total)
     )
     shared = np.median([smooth_near, smooth_far, np.zeros_like(total)], axis=0)

@@ -6,7 +6,8 @@ less than e² times what the pixels beside it do.
 """
 
 import numpy as np
-from scipy import ndimage, sparse, special
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.coverage import plain_arrays
@@ -81,7 +82,7 @@ def _without_lone_pixels(
 
 def _chance(value: Floats, around: Floats, expected: Floats) -> Floats:
     """The binomial p-value that a pixel's rate is at most SHARPEST times the rate around it."""
-    return special.betainc(value, around + 1, SHARPEST / (SHARPEST + expected))
+    return scipy.special.betainc(value, around + 1, SHARPEST / (SHARPEST + expected))
 
 
 def _are_sticky(counts: sparse.csr_array, close: Floats, distant: Floats) -> Bools:
@@ -107,6 +108,6 @@ def level_beside(values: Floats, width: int, percentile: float) -> Floats:
 
     So a bin at the edge of a high stretch is held against that stretch. `width` is odd.
     """
-    middle = ndimage.percentile_filter(np.pad(values, width), percentile, width)
+    middle = scipy.ndimage.percentile_filter(np.pad(values, width), percentile, width)
     before, after = (middle[width + shift :][: len(values)] for shift in (-(width // 2), width // 2))
     return np.maximum(before, after)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.resolution import in_units, roughly
@@ -26,7 +26,7 @@ LEAST_FEATURES = 20  # from about this many, a median is near normal and no few 
 MOST_REARRANGED = 0.1
 MOST_NAMED = 2  # chromosomes in a scope
 MEDIAN_VARIANCE = np.pi / 2  # over that of a mean
-MAD_TO_SD = 1 / special.ndtri(0.75)
+MAD_TO_SD = 1 / scipy.special.ndtri(0.75)
 
 Row = dict[str, object]
 
@@ -156,7 +156,7 @@ def _judged(shift: float, error: float, noise: float, df: float, criteria: Crite
 
 
 def _pvalue(shift: float, error: float, df: float) -> float:
-    return float(2 * special.stdtr(df, -abs(shift) / max(error, 1e-9)))
+    return float(2 * scipy.special.stdtr(df, -abs(shift) / max(error, 1e-9)))
 
 
 def _sides(levels: Floats, weights: Floats) -> dict[str, float]:

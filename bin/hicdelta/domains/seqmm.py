@@ -8,7 +8,8 @@ import warnings
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 from scipy.cluster.vq import kmeans2, vq
 from scipy.sparse.linalg import LinearOperator, eigsh
 
@@ -66,13 +67,13 @@ def laplacian_eigenvectors(weights: Floats, count: int, mass: Floats | None = No
     for distance, diagonal in enumerate(lower):
         diagonal[: n - distance] /= root[distance:] * root[: n - distance]
     if n <= 4 * count + 20:  # too small for Lanczos
-        values, vectors = linalg.eig_banded(lower, lower=True, select="i", select_range=(0, count - 1))
+        values, vectors = scipy.linalg.eig_banded(lower, lower=True, select="i", select_range=(0, count - 1))
         return values, vectors / root[:, None]
     shift = SHIFT * (lower[0].mean() or 1)
     lower[0] += shift
-    factor = linalg.cholesky_banded(lower, overwrite_ab=True, lower=True), True
+    factor = scipy.linalg.cholesky_banded(lower, overwrite_ab=True, lower=True), True
     inverse = LinearOperator(
-        (n, n), lambda x: linalg.cho_solve_banded(factor, x, check_finite=False), dtype=float
+        (n, n), lambda x: scipy.linalg.cho_solve_banded(factor, x, check_finite=False), dtype=float
     )
     inverted, vectors = eigsh(inverse, count, v0=np.cos(np.arange(n)), tol=1e-10)
     return 1 / inverted[::-1] - shift, vectors[:, ::-1] / root[:, None]

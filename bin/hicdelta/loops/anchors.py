@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.association.genes import promoters
 from hicdelta.association.groups import on_chromosomes_of, overlaps
@@ -62,7 +62,7 @@ def orientations(first: pd.Series, second: pd.Series) -> np.ndarray:
 def looks_reversed(orientation: pd.Series) -> bool:
     """Whether divergent loops outnumber convergent ones (sign test, 5%), as with swapped strands."""
     convergent, divergent = ((orientation == name).sum() for name in ("convergent", "divergent"))
-    return bool(special.bdtr(convergent, convergent + divergent, 0.5) < 0.05)
+    return bool(scipy.special.bdtr(convergent, convergent + divergent, 0.5) < 0.05)
 
 
 def _reach(loops: pd.DataFrame, side: str) -> pd.DataFrame:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft, sparse
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
@@ -38,11 +39,16 @@ class Background:
 
     def one_sided_sums(self) -> Floats:
         """Each bin's expected contacts with later bins, and with earlier ones (2 × bins)."""
-        length = fft.next_fast_len(len(self.bias) + len(self.decay), real=True)
-        decay = fft.rfft(self.decay, length)
+        length = scipy.fft.next_fast_len(len(self.bias) + len(self.decay), real=True)
+        decay = scipy.fft.rfft(self.decay, length)
 
         def sums(own: Floats, partners: Floats) -> Floats:
-            return own * fft.irfft(fft.rfft(partners, length) * [decay.conj(), decay], length)[:, : len(own)]
+            return (
+                own
+                * scipy.fft.irfft(scipy.fft.rfft(partners, length) * [decay.conj(), decay], length)[
+                    :, : len(own)
+                ]
+            )
 
         if self.catch is None:
             return sums(self.bias, self.bias)
@@ -50,8 +56,8 @@ class Background:
 
     def pixels(self) -> Ints:
         """On each diagonal, how many lie between two bins that are not masked."""
-        length = fft.next_fast_len(len(self.bias) + len(self.decay), real=True)
-        pairs = fft.irfft(abs(fft.rfft(self.bias > 0, length)) ** 2, length)
+        length = scipy.fft.next_fast_len(len(self.bias) + len(self.decay), real=True)
+        pairs = scipy.fft.irfft(abs(scipy.fft.rfft(self.bias > 0, length)) ** 2, length)
         return np.rint(pairs[: len(self.decay)]).astype(int)
 
 
@@ -130,13 +136,13 @@ def fit_background(by_bin: Floats, by_distance: Floats) -> Background:
     span = slice(covered[0], covered[-1] + 1)
     wanted, width = by_bin[span], len(by_distance)
     n = len(wanted)
-    length = fft.next_fast_len(n + width, real=True)
+    length = scipy.fft.next_fast_len(n + width, real=True)
     own = np.sqrt(wanted / wanted.mean())
     for _ in range(MAX_ROUNDS):
-        spectrum = fft.rfft(own, length)
-        pairs = fft.irfft(abs(spectrum) ** 2, length)[:width]
+        spectrum = scipy.fft.rfft(own, length)
+        pairs = scipy.fft.irfft(abs(spectrum) ** 2, length)[:width]
         decay = np.divide(by_distance, pairs, out=np.zeros(width), where=pairs > 1e-9 * pairs[0])
-        fitted = own * fft.irfft(spectrum * 2 * fft.rfft(decay, length).real, length)[:n]
+        fitted = own * scipy.fft.irfft(spectrum * 2 * scipy.fft.rfft(decay, length).real, length)[:n]
         ratio = np.divide(wanted, fitted, out=np.ones(n), where=fitted > 1e-9 * wanted.mean())
         if abs(ratio - 1).max() < TOLERANCE:
             break

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, spatial, special
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats
 from hicdelta.contacts.baits import coarser_baits
@@ -106,9 +107,9 @@ def _with_those_of_one_condition(pooled: pd.DataFrame, peaks: pd.DataFrame, fdr:
     own = loops.assign(padj=padj)[(loops.index >= len(pooled)) & (padj <= fdr)]
 
     # Given the z of the sum, that of a share s of its contacts has mean z·√s, variance 1 − s.
-    needed = -special.ndtri(np.minimum(fdr * (len(pooled) + len(own)) / own["tests"], 1))
+    needed = -scipy.special.ndtri(np.minimum(fdr * (len(pooled) + len(own)) / own["tests"], 1))
     spread = np.sqrt(np.maximum(1 - own["share"], np.finfo(float).eps))
-    chance = special.ndtr((own["pool_z"] * np.sqrt(own["share"]) - needed) / spread)
+    chance = scipy.special.ndtr((own["pool_z"] * np.sqrt(own["share"]) - needed) / spread)
     return pd.concat([pooled, own.assign(selection=np.maximum(chance, SMALLEST_PVALUE))], ignore_index=True)
 
 
@@ -117,7 +118,9 @@ def _are_repeats(loops: pd.DataFrame) -> Bools:
     is_repeat = np.zeros(len(loops), bool)
     places, radii = centres(loops), DOT_RADIUS * loops["resolution"].to_numpy()
     for rows in loops.groupby("chrom").indices.values():
-        pairs = rows[spatial.KDTree(places[rows]).query_pairs(radii.max(), np.inf, output_type="ndarray")]
+        pairs = rows[
+            scipy.spatial.KDTree(places[rows]).query_pairs(radii.max(), np.inf, output_type="ndarray")
+        ]
         apart = abs(places[pairs[:, 0]] - places[pairs[:, 1]]).max(axis=1)
         is_repeat[pairs[apart <= radii[pairs].max(axis=1), 1]] = True
     return is_repeat

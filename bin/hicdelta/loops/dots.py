@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import spatial, special
+import scipy
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.loops.background import at
@@ -59,7 +59,7 @@ def find_dots(near: NearMap, reach: int) -> Dots:
 
 def _are_beside(places: Ints, dots: Ints) -> Bools:
     """Whether another dot reaches into the window. One that overlaps the place may be part of it."""
-    first, second = spatial.KDTree(dots).query(places, 2, p=np.inf)[0].T
+    first, second = scipy.spatial.KDTree(dots).query(places, 2, p=np.inf)[0].T
     nearest = np.where(first > 0, first, second)
     return (nearest > 2 * DOT_RADIUS) & (nearest <= RADIUS + DOT_RADIUS)
 
@@ -143,8 +143,8 @@ def _measured(near: NearMap, places: Ints) -> dict[str, np.ndarray]:
         "observed": centre[0, :, 0] * dispersion,
         "expected": centre[1, :, 0] * dispersion * np.fmax.reduce(_levels(around), axis=1),
         "z": z,
-        "pvalue": special.ndtr(-z),
-        "edge_pvalue": np.where(is_hidden, 1, special.ndtr(-edge_z)),
+        "pvalue": scipy.special.ndtr(-z),
+        "edge_pvalue": np.where(is_hidden, 1, scipy.special.ndtr(-edge_z)),
     }
 
 
@@ -209,6 +209,8 @@ def _z_scores(centre: Floats, backgrounds: Floats) -> Floats:
         np.maximum(centre[1], NO_DATA) + np.maximum(backgrounds[1], NO_DATA)
     )
     mean = (own + others) * share
-    deviance = 2 * (special.rel_entr(own, mean) + special.rel_entr(others, (own + others) * (1 - share)))
+    deviance = 2 * (
+        scipy.special.rel_entr(own, mean) + scipy.special.rel_entr(others, (own + others) * (1 - share))
+    )
     z = np.sign(own - mean) * np.sqrt(np.maximum(deviance, 0))
     return np.where(backgrounds[1] > NO_DATA, z, np.inf)

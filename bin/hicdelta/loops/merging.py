@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy import spatial
+import scipy
 
 from hicdelta.arrays import Floats
 from hicdelta.loops.dots import CLEAR_LEVEL, Dots
@@ -69,8 +69,8 @@ def _merged(levels: list[pd.DataFrame]) -> pd.DataFrame:
             merged = level if merged.empty else merged
             continue
         size = level["resolution"].iloc[0]
-        near = spatial.KDTree(centres(level)).sparse_distance_matrix(
-            spatial.KDTree(centres(merged)), DOT_RADIUS * size, np.inf, output_type="ndarray"
+        near = scipy.spatial.KDTree(centres(level)).sparse_distance_matrix(
+            scipy.spatial.KDTree(centres(merged)), DOT_RADIUS * size, np.inf, output_type="ndarray"
         )
         finer = merged.iloc[near["j"]].assign(coarse=near["i"], fine=near["j"])
         places = (2 * DOT_RADIUS * size / finer["resolution"]) ** 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Bools, Floats
 from hicdelta.rearrangements.edges import TAIL, WINDOWS, dispersions, edges_of
@@ -45,7 +45,7 @@ def call_junctions(surveys: Sequence[BlockSurvey], fdr: float) -> pd.DataFrame:
     table = table[table["z"] >= LEAST_Z].reset_index(drop=True)
     second = np.maximum(table["copy_z"], _opposite_z(table))
     z = np.where(second >= LEAST_Z, np.maximum(table["z"], (table["z"] + second) / np.sqrt(2)), table["z"])
-    log_p = special.log_ndtr(-z) + np.log(2)  # with and without the second sign
+    log_p = scipy.special.log_ndtr(-z) + np.log(2)  # with and without the second sign
     table = table.assign(
         pvalue=np.exp(log_p).clip(SMALLEST_P), log_false=log_p + np.log(_tests(surveys, table))
     )

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage
+import scipy
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.contacts.copy_number import LEAST_STEP, LEAST_Z, SD_PER_MEDIAN_GAP, SHORTEST_BINS, mean_jumps
@@ -52,7 +52,7 @@ def copy_number(
     logs -= np.nanmedian(logs)
     tracks = dict(zip(coverage, np.split(logs, np.cumsum(list(counts.values()))[:-1]), strict=True))
     smooth = {
-        chrom: ndimage.median_filter(own[np.isfinite(own)], SHORTEST_BINS, mode="mirror")
+        chrom: scipy.ndimage.median_filter(own[np.isfinite(own)], SHORTEST_BINS, mode="mirror")
         for chrom, own in tracks.items()
     }
     lengths, errors = _errors(list(smooth.values()))
@@ -67,7 +67,7 @@ def copy_number(
         stretch = np.full(len(track), -1)
         stretch[np.isfinite(track)] = np.repeat(np.arange(len(firsts)), sizes)
         # A gap too short to be a stretch goes with the bins before it.
-        is_gap = ndimage.binary_opening(stretch < 0, np.ones(SHORTEST_BINS))
+        is_gap = scipy.ndimage.binary_opening(stretch < 0, np.ones(SHORTEST_BINS))
         stretch = pd.Series(stretch).where(is_gap | (stretch >= 0)).ffill().bfill().fillna(-1).to_numpy(int)
         starts = np.flatnonzero(np.diff(stretch, prepend=-2))
         edges = np.append(starts * resolution, chromsizes[chrom])
@@ -120,7 +120,7 @@ def _stretches(track: Floats, lengths: Ints, errors: Floats) -> Ints:
     if len(track) < 2 * SHORTEST_BINS:
         return np.zeros(min(len(track), 1), int)
     jumps = abs(mean_jumps(track, SHORTEST_BINS))
-    firsts = np.union1d([0], np.flatnonzero(jumps == ndimage.maximum_filter1d(jumps, 3)))
+    firsts = np.union1d([0], np.flatnonzero(jumps == scipy.ndimage.maximum_filter1d(jumps, 3)))
     while len(firsts) > 1:
         sizes = np.diff(firsts, append=len(track))
         steps, variances = (

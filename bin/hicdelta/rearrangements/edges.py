@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Floats
 
@@ -43,7 +43,9 @@ class Edges:
 
     def spread_to_pass(self) -> Floats:
         """Corners × windows: the largest σ at which each would pass a test at the level TAIL."""
-        squares = self.log_ratio**2 * (special.ndtri(TAIL) ** -2 - np.maximum(self.counting_z, 1e-3) ** -2)
+        squares = self.log_ratio**2 * (
+            scipy.special.ndtri(TAIL) ** -2 - np.maximum(self.counting_z, 1e-3) ** -2
+        )
         return np.sqrt(squares.clip(min=0)).min(axis=1)
 
 
@@ -64,7 +66,7 @@ def edges_of(observed: Floats, expected: Floats) -> Edges:
     inside, due, beside, due_beside = observed[:, :1], expected[:, :1], observed[:, 1:3], expected[:, 1:3]
     with np.errstate(divide="ignore", invalid="ignore"):
         rate = (inside + beside) / (due + due_beside)
-        deviance = special.xlogy(inside, inside / (rate * due)) + special.xlogy(
+        deviance = scipy.special.xlogy(inside, inside / (rate * due)) + scipy.special.xlogy(
             beside, beside / (rate * due_beside)
         )
         log_ratio = np.log((inside + HALF_A_CONTACT) / due * due_beside / (beside + HALF_A_CONTACT))

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.contacts.genome import Chromsizes
 from hicdelta.parallel import parallel_map
@@ -201,7 +201,7 @@ def _with_given_tested(table: pd.DataFrame, sums: Mapping[str, pd.DataFrame], fd
     )
     table = table[~(ranked["variant"].duplicated() & ranked["best"].isna()).sort_index()].copy()
     rows = table.index[table["best"].isna() & np.isfinite(z.max(axis=1))[table.index]]
-    pvalues = (special.ndtr(-z.loc[rows]) * z.shape[1]).clip(SMALLEST_P, 1)
+    pvalues = (scipy.special.ndtr(-z.loc[rows]) * z.shape[1]).clip(SMALLEST_P, 1)
     table.loc[rows, "pvalue"] = pvalues.min(axis=1)
     table.loc[rows, "padj"] = adjust_pvalues(pvalues.min(axis=1).to_numpy())
     for row in rows:

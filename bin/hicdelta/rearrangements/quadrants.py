@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.rearrangements.blocks import Block
@@ -94,6 +94,6 @@ def _step_deviance(lines: Floats, places: Ints, depth: int) -> Floats:
     after = running[:, [places[-1] + depth]] - running[:, places]
     with np.errstate(divide="ignore", invalid="ignore"):
         likelihood = sum(
-            special.xlogy(observed, observed / expected) for observed, expected in (before, after)
+            scipy.special.xlogy(observed, observed / expected) for observed, expected in (before, after)
         )
     return np.where(after[0] * before[1] > before[0] * after[1], 2 * np.nan_to_num(likelihood), -np.inf)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage
+import scipy
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.expected import band_expected
@@ -35,7 +35,7 @@ def smooth(band: Floats, h: int) -> Floats:
     n, width = band.shape
     padded = np.pad(band, h)
     padded[:, h] = 0
-    along_row = ndimage.correlate1d(padded, np.ones(2 * h + 1), axis=1, mode="constant")
+    along_row = scipy.ndimage.correlate1d(padded, np.ones(2 * h + 1), axis=1, mode="constant")
     # One row further down, the same column lies one diagonal nearer.
     sums = sum(along_row[k : k + n, 2 * h - k : 2 * h - k + width] for k in range(2 * h + 1))
     bins = np.arange(n)

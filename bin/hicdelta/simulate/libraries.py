@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Floats
 from hicdelta.contacts.matrix import partners, rows_of
@@ -19,7 +20,7 @@ NEAR_BP = 3_000_000
 
 def library_field(shape: tuple[int, int], variation: float, rng: np.random.Generator) -> Floats:
     """A library's own log2 departures over a band, with SD `variation`: half in patches, half by pixel."""
-    patches = ndimage.gaussian_filter(rng.standard_normal(shape, np.float32), PATCH_BINS, mode="wrap")
+    patches = scipy.ndimage.gaussian_filter(rng.standard_normal(shape, np.float32), PATCH_BINS, mode="wrap")
     spread = max(patches.std(), abs(patches.mean()))  # a band smaller than a patch is nearly constant
     return variation / 2**0.5 * (patches / spread + rng.standard_normal(shape, np.float32))
 

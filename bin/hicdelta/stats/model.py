@@ -12,7 +12,7 @@ usually show.
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import special
+import scipy
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.stats import ASSUMED_VARIATION
@@ -50,7 +50,9 @@ class Estimates:
         The null holds all effects within `least_effect` of the span from 0 to each contrast's `drift`.
         """
         size, bound = abs(self.effect - drift / 2), least_effect + np.abs(drift) / 2
-        nearer, further = (special.stdtr(self.df, (edge - size) / self.error) for edge in (bound, -bound))
+        nearer, further = (
+            scipy.special.stdtr(self.df, (edge - size) / self.error) for edge in (bound, -bound)
+        )
         return np.minimum(nearer + further, 1)
 
     def tests(self, least_effect: float) -> Floats:
@@ -202,7 +204,7 @@ def _library_variation(scores: Floats, variances: Floats, design: Design) -> tup
         if not informative.any():
             break
         counting = found.counting[informative]
-        excess = found.squares[informative] / special.chdtri(found.df[informative], 0.5)
+        excess = found.squares[informative] / scipy.special.chdtri(found.df[informative], 0.5)
         halves = (counting <= np.median(counting), counting >= np.median(counting))
         low, high = (float(np.median(counting[half])) for half in halves)
         at_low, at_high = (
@@ -222,11 +224,11 @@ def _moderated(squares: Floats, df: Ints) -> tuple[Floats, Floats]:
     own_df = df[df > 0]
     own = squares[df > 0] / own_df
     own = np.maximum(own, max(1e-5 * np.median(own), LEAST_VARIANCE))
-    logs = np.log(own) - special.digamma(own_df / 2) + np.log(own_df / 2)
-    spread = logs.var(ddof=1) - special.polygamma(1, own_df / 2).mean() if len(own) > 1 else 0
+    logs = np.log(own) - scipy.special.digamma(own_df / 2) + np.log(own_df / 2)
+    spread = logs.var(ddof=1) - scipy.special.polygamma(1, own_df / 2).mean() if len(own) > 1 else 0
     # The prior cannot be better known than all residuals together make it.
     prior_df = min(2 * _inverse_trigamma(spread) if spread > 0 else np.inf, own_df.sum())
-    prior = np.exp(logs.mean() + special.digamma(prior_df / 2) - np.log(prior_df / 2))
+    prior = np.exp(logs.mean() + scipy.special.digamma(prior_df / 2) - np.log(prior_df / 2))
     if prior_df == own_df.sum():
         prior = own @ own_df / own_df.sum()
     return (prior_df * prior + squares * (df > 0)) / (prior_df + df), np.minimum(prior_df + df, own_df.sum())
@@ -236,6 +238,6 @@ def _inverse_trigamma(value: float) -> float:
     """By Newton's method on the reciprocal, which is nearly linear."""
     root = 0.5 + 1 / value
     for _ in range(20):
-        trigamma = special.polygamma(1, root)
-        root += trigamma * (1 - trigamma / value) / special.polygamma(2, root)
+        trigamma = scipy.special.polygamma(1, root)
+        root += trigamma * (1 - trigamma / value) / scipy.special.polygamma(2, root)
     return float(root)

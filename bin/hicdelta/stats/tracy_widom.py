@@ -3,8 +3,8 @@
 from functools import cache
 
 import numpy as np
+import scipy
 from numpy.polynomial import Chebyshev, laguerre, legendre
-from scipy import special
 
 from hicdelta.arrays import Floats
 
@@ -32,9 +32,18 @@ def _log_tail(s: float) -> float:
     x, roots = s + half * (nodes + 1), np.sqrt(half * weights)
     rows, columns = np.tril_indices(len(x))  # all that eigvalsh reads, and Airy functions are slow
     kernel = np.zeros((len(x), len(x)))
-    kernel[rows, columns] = special.airy((x[rows] + x[columns]) / 2)[0] / 2 * roots[rows] * roots[columns]
+    kernel[rows, columns] = _airy((x[rows] + x[columns]) / 2) / 2 * roots[rows] * roots[columns]
     eigenvalues = np.minimum(np.linalg.eigvalsh(kernel), 1 - 1e-16)
     return float(np.log(-np.expm1(np.log1p(-eigenvalues).sum())))
+
+
+def _airy(x: Floats) -> Floats:
+    """Ai. Beyond 10, scipy's takes five times as long as the Bessel function that gives it."""
+    values, is_far = np.empty(len(x)), x > 10
+    far = x[is_far]
+    values[is_far] = np.sqrt(far / 3) / np.pi * scipy.special.kv(1 / 3, 2 / 3 * far**1.5)
+    values[~is_far] = scipy.special.airy(x[~is_far])[0]
+    return values
 
 
 def _log_far_tail(s: Floats) -> Floats:
@@ -42,4 +51,4 @@ def _log_far_tail(s: Floats) -> Floats:
     nodes, weights = laguerre.laggauss(12)
     exponent = 2 / 3 * s**1.5
     x = (1.5 * np.add.outer(exponent, nodes)) ** (2 / 3)
-    return np.log((special.airye(x)[0] / np.sqrt(x)) @ weights / 2) - exponent
+    return np.log((scipy.special.airye(x)[0] / np.sqrt(x)) @ weights / 2) - exponent

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy import fft, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Floats, Ints
 from hicdelta.structure.decay import by_separation, decay_given, strata
@@ -150,7 +151,7 @@ class BeadLevel:
         centre = self.observed @ log_squares / self.pairs.total
         log_squares -= centre
         springs = fit.exponent**2 * self.observed * np.exp(-log_squares) / (dimensions * n)
-        information = 2 * (springs.sum() - fft.rfft(springs, 2 * n).real[:n])
+        information = 2 * (springs.sum() - scipy.fft.rfft(springs, 2 * n).real[:n])
         step = np.exp(log_squares[1] / 2)
         precision = self.wave * (
             dimensions / step**2 if fit.stiffness is None else fit.stiffness * np.exp(centre)
@@ -164,15 +165,15 @@ class BeadLevel:
 def _modes(points: Floats) -> Floats:
     if len(points) <= MOST_BEADS_BY_MATRIX:
         return _cosines(len(points)) @ points
-    return fft.dct(points, axis=0, norm="ortho")
+    return scipy.fft.dct(points, axis=0, norm="ortho")
 
 
 def _points(modes: Floats) -> Floats:
     if len(modes) <= MOST_BEADS_BY_MATRIX:
         return _cosines(len(modes)).T @ modes
-    return fft.idct(modes, axis=0, norm="ortho")
+    return scipy.fft.idct(modes, axis=0, norm="ortho")
 
 
 @lru_cache(maxsize=8)
 def _cosines(n: int) -> Floats:
-    return fft.dct(np.eye(n), axis=0, norm="ortho")
+    return scipy.fft.dct(np.eye(n), axis=0, norm="ortho")

@@ -1,7 +1,8 @@
 """Multidimensional scaling by majorisation (SMACOF), as in Segal and Fletez-Brant."""
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import pdist, squareform
 
@@ -41,7 +42,7 @@ def smacof(wanted: Floats, weights: Floats, points: Floats, *, metric: bool = Tr
     laplacian = -squareform(weights)
     degrees = -laplacian.sum(axis=1)
     np.fill_diagonal(laplacian, degrees + 1e-9 * degrees.mean())  # singular otherwise, as shifts are free
-    factor = linalg.cho_factor(laplacian, overwrite_a=True)
+    factor = scipy.linalg.cho_factor(laplacian, overwrite_a=True)
     if not metric:
         from scipy.optimize import isotonic_regression  # slow to load
 
@@ -61,7 +62,7 @@ def smacof(wanted: Floats, weights: Floats, points: Floats, *, metric: bool = Tr
             break
         previous = stress
         pulls = squareform(weights * wanted / np.maximum(distances, 1e-12))
-        points = linalg.cho_solve(
+        points = scipy.linalg.cho_solve(
             factor, pulls.sum(axis=1)[:, None] * points - pulls @ points, check_finite=False
         )
     return points

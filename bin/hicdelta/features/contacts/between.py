@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats
 from hicdelta.contacts.between import first_bins, total_bins
@@ -96,7 +97,7 @@ def _matched(counts: Floats, pattern: Floats) -> Floats:
 
 def _around(values: Floats) -> Floats:
     """The sum over each square and its eight neighbours."""
-    return 9 * ndimage.uniform_filter(values, 3, mode="constant")
+    return 9 * scipy.ndimage.uniform_filter(values, 3, mode="constant")
 
 
 def _rich_or_poor(pool: Floats, flat: Floats) -> Floats:

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy import ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.copy_number import copy_number_steps
@@ -145,7 +146,7 @@ def _without_stripes(coverages: Sequence[Coverage], onward: Floats) -> Floats:
     factors, valid = np.ones(total.shape), total.any(axis=0)
     parts = [each[:, valid].clip(min=0) for each in (total, total - onward, onward, far)]
     logs = np.array([log_ratios(each) for each in parts])
-    overall, *three = logs - ndimage.median_filter(logs, (1, 1, SMOOTHING_BINS), mode="nearest")
+    overall, *three = logs - scipy.ndimage.median_filter(logs, (1, 1, SMOOTHING_BINS), mode="nearest")
     noise = np.sqrt(1 / (parts[1] + 1) + 1 / (parts[2] + 1))
     is_stripe = abs(three[0] - three[1]) > USUAL_SDS * noise
     factors[:, valid] = np.exp((np.median(three, axis=0) - overall) * is_stripe)

@@ -7,7 +7,8 @@ from operator import add
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.baits import coarser_baits
@@ -90,7 +91,9 @@ class LoopScorer:
         for number, group in enumerate(scored):
             sums = [coarser(each, group.factor) for each in coverages]
             unfolded = self._background(coverages, range(len(coverages)), group.factor)
-            is_spike = ndimage.maximum_filter(windows(spikes, group.pixels, group.factor), (1, 3, 3)) > 0
+            is_spike = (
+                scipy.ndimage.maximum_filter(windows(spikes, group.pixels, group.factor), (1, 3, 3)) > 0
+            )
             values[:, group.rows], variances[:, group.rows] = _scored(
                 group.pixels, self._windows(number), sums, unfolded, is_spike
             )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from hicdelta.differential.calls import Criteria, directions, fit_scores, largest_of, pick, with_calls
 from hicdelta.differential.scores import Scores
@@ -60,7 +60,7 @@ def compare_tads(scores: Scores, design: Design, criteria: Criteria) -> pd.DataF
         reason=table["reason"].mask(table["reason"].isna(), table["without_strength"]),
         direction=directions(table["strength"], called & (table["strength_p"] <= cutoff)),
         threshold=least
-        - table["standard_error"] * special.stdtrit(table["df"].to_numpy(float), cutoff / TESTS),
+        - table["standard_error"] * scipy.special.stdtrit(table["df"].to_numpy(float), cutoff / TESTS),
         change_in=change_in(table, table["own_p"] <= cutoff),
         region=region_names(table),
     ).drop(columns=["part", "df", "strength_p", "own_p", "without_strength"])

@@ -1,13 +1,11 @@
 """The test of Hua et al., DiffDomain, as its reference implementation computes it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
-from hicdelta.arrays import Floats, Ints
-from hicdelta.contacts.matrix import Contacts
+from hicdelta.arrays import Bools, Floats, Ints
+from hicdelta.contacts.matrix import Contacts, band_window
 from hicdelta.differential.calls import Criteria, with_calls
 from hicdelta.differential.spans import MAX_BINS, PAST_THE_END, TOO_LONG
 from hicdelta.errors import NotComputable
@@ -16,6 +14,7 @@ from hicdelta.stats.tracy_widom import upper_tail
 
 MIN_BINS = 10
 MAX_MISSING = 0.5
+ROUNDING = 1e-12  # the spread of the log ratios of proportional maps
 BY_RANK = 2  # how LAPACK's dstebz is told which eigenvalues to find
 COLUMNS = ["bins", "statistic", "log2_medians", "reference_sum", "target_sum", "reason"]
 
@@ -30,16 +29,34 @@ def _span(contacts: Contacts, start: int, end: int) -> tuple[int, int]:
     return first, stop
 
 
-def _normalised(first: Floats, second: Floats, filled: Sequence[Ints] = ()) -> tuple[Ints, Floats]:
-    """The kept bins, and their normalised difference. `filled` counts each square's contacts by row."""
-    from hicdelta.features.tads.diffdomain_kernels import filled_pixels, normalised_difference
-
-    first, second = (np.ascontiguousarray(square, float) for square in (first, second))
-    missing = len(first) - np.minimum(*(filled or [filled_pixels(square)[1] for square in (first, second)]))
+def _normalised(first: Floats, second: Floats) -> tuple[Ints, Floats]:
+    """The kept bins, and log(first / second) on them, standardised by diagonal."""
+    missing = len(first) - np.minimum((first > 0).sum(axis=0), (second > 0).sum(axis=0))
     kept = np.flatnonzero(missing < MAX_MISSING * len(first))
-    if len(kept) < MIN_BINS:
+    if (n := len(kept)) < MIN_BINS:
         raise NotComputable(f"under {MIN_BINS} bins with contacts")
-    return kept, normalised_difference(first, second, kept)
+    if n < len(first):
+        first, second = (square.take(kept, axis=0).take(kept, axis=1) for square in (first, second))
+    padded = np.zeros((n + 1, 2 * n))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        np.divide(first, second, out=padded[:n, :n], dtype=float)
+    # Read in rows that are one longer, the square's row i moves i places to the left, and it is a band.
+    ratios = padded.ravel()[: n * (2 * n + 1)].reshape(n, -1)[:, :n]
+    is_known = (ratios > 0) & (ratios < np.inf)
+    return kept, band_window(_standardised(np.log(np.where(is_known, ratios, 1)), is_known), 0, n)
+
+
+def _standardised(logs: Floats, is_known: Bools) -> Floats:
+    """A square's band, with each diagonal in its own SDs. Its median fills its gaps, which hold 0 now."""
+    n, counts = len(logs), is_known.sum(axis=0)
+    means = logs.sum(axis=0) / np.maximum(counts, 1)
+    centred = (logs - means) * is_known
+    spreads = np.sqrt(np.square(centred).sum(axis=0) / np.maximum(counts, 1))
+    if len(gappy := np.flatnonzero((counts > 0) & (counts < np.arange(n, 0, -1)))):
+        rising, own = np.sort(np.where(is_known.T[gappy], logs.T[gappy], np.inf)), np.arange(len(gappy))
+        medians = (rising[own, (counts[gappy] - 1) // 2] + rising[own, counts[gappy] // 2]) / 2
+        centred[:, gappy] += ~is_known[:, gappy] * (medians - means[gappy])
+    return centred * (1 / np.where(spreads >= ROUNDING, spreads, 1))
 
 
 def statistic(first: Floats, second: Floats) -> tuple[float, int]:
@@ -49,10 +66,7 @@ def statistic(first: Floats, second: Floats) -> tuple[float, int]:
         N^⅔ (λ − 2), where λ is the largest absolute eigenvalue of the normalised difference over √N; and N,
         the number of bins that were kept.
     """
-    return _statistic(_normalised(first, second)[1])
-
-
-def _statistic(normalised: Floats) -> tuple[float, int]:
+    _, normalised = _normalised(first, second)
     n, (_, diagonal, beside, _, _) = len(normalised), lapack.dsytrd(normalised.T, lower=True)
     # Of the similar tridiagonal matrix, only the first and the last eigenvalue are searched for.
     ends = (lapack.dstebz(diagonal, beside, BY_RANK, 0, 0, rank, rank, 0, "E")[1][0] for rank in (1, n))
@@ -74,28 +88,25 @@ def difference(reference: Contacts, target: Contacts, start: int, end: int) -> t
 
 
 def _median(values: Floats) -> float:
-    """np.median partitions at several places, for which it has no vectorised code."""
-    middle = len(values) // 2
-    parted = np.partition(values, middle)
-    return (parted[: len(values) - middle].max() + parted[middle]) / 2
+    """Of positive values. Their leading bits rank them roughly, so only those near the middle are sorted."""
+    classes = values.view(np.int64) >> 47
+    classes -= classes.min()
+    up_to, ranks = np.bincount(classes).cumsum(), np.array([len(values) - 1, len(values)]) // 2
+    lower, upper = np.searchsorted(up_to, ranks, "right")
+    middle = np.sort(values[(classes >= lower) & (classes <= upper)])
+    return middle[ranks - (up_to[upper] - len(middle))].sum() / 2
 
 
 def measure(reference: Contacts, target: Contacts, tads: pd.DataFrame) -> pd.DataFrame:
     """One chromosome's `tads`, with `COLUMNS` added: the statistic, and what `finish` needs for an effect."""
-    from hicdelta.features.tads.diffdomain_kernels import balanced_square, filled_pixels
-
-    maps = []
-    for each in (reference, target):
-        counts = each.counts if each.counts.has_sorted_indices else each.counts.sorted_indices()
-        maps.append((counts.indptr, counts.indices, counts.data, each.weights))
 
     def row(start: int, end: int) -> dict[str, object]:
         try:
-            squares = [balanced_square(*arrays, *_span(reference, start, end)) for arrays in maps]
-            (before, after), filled = zip(*map(filled_pixels, squares), strict=True)
-            theta, bins = _statistic(_normalised(squares[0], squares[1], filled)[1])
+            squares = [each.balanced_window(*_span(reference, start, end)) for each in (reference, target)]
+            theta, bins = statistic(*squares)
         except NotComputable as error:
             return {"reason": str(error)}
+        before, after = (square[square > 0] for square in squares)
         values = bins, theta, np.log2(_median(after) / _median(before)), before.sum(), after.sum()
         return dict(zip(COLUMNS, values, strict=False))
 

@@ -17,6 +17,7 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta import __version__
+from hicdelta.arrays import Floats
 from hicdelta.contacts.coverage import Coverage, coverage, coverage_from
 from hicdelta.contacts.libraries import WithoutSpikes, despiked
 from hicdelta.contacts.matrix import Contacts, bin_count, sheared, within_distances
@@ -96,8 +97,8 @@ class Shortcuts:
     group: h5py.Group
     empty: Contacts  # with its weights, and no pixels
 
-    def coverage(self, part: str = ".") -> Coverage:
-        return coverage_from(self.group[part]["sums"][:].astype(float), self.empty.resolution)
+    def coverage(self) -> Coverage:
+        return coverage_from(_sums_in(self.group), self.empty.resolution)
 
     def near(self, diagonals: int) -> Contacts | None:
         """None unless at least so many `diagonals` are stored."""
@@ -109,7 +110,9 @@ class Shortcuts:
         columns += np.repeat(np.arange(n, dtype=np.int32), np.diff(indptr))
         if columns.max(initial=0) >= n:
             raise ValueError("its band reaches past the chromosome")
-        return replace(self.empty, counts=sparse.csr_array((values, columns, indptr), (n, n)))
+        counts = sparse.csr_array((values, columns, indptr), (n, n))
+        counts.has_canonical_format = True  # or it would not have been stored
+        return replace(self.empty, counts=counts)
 
     @property
     def knows_spikes(self) -> bool:
@@ -119,12 +122,16 @@ class Shortcuts:
         """Mends the chromosome, or its band, in place."""
         changes, indptr = self.group["without_spikes"], raw.counts.indptr
         if "pixels" not in changes:
-            return WithoutSpikes(raw, self.coverage(), changes["spikes"][:])
+            return WithoutSpikes(raw, _sums_in(self.group), changes["spikes"][:])
         rows, places, values = changes["pixels"][:]
         is_held = places < np.diff(indptr)[rows]
         raw.counts.data[(indptr[rows] + places)[is_held]] = values[is_held]
         clean = replace(raw, weights=changes["weights"][:])
-        return WithoutSpikes(clean, self.coverage("without_spikes"), changes["spikes"][:])
+        return WithoutSpikes(clean, _sums_in(changes), changes["spikes"][:])
+
+
+def _sums_in(group: h5py.Group) -> Floats:
+    return group["sums"][:].astype(float)
 
 
 def shortcuts_of(level: h5py.Group, first_bin: int, chrom: str, length: int) -> Shortcuts | None:

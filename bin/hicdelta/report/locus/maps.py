@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import ndimage, sparse
+import scipy
+from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts import offsets
@@ -229,7 +230,7 @@ def log_ratio(reference: Floats, target: Floats) -> Floats:
     """
     is_known = np.isfinite(reference + target)
     excess, total = (
-        ndimage.convolve(np.where(is_known, each, 0), np.ones((3, 3)), mode="constant")
+        scipy.ndimage.convolve(np.where(is_known, each, 0), np.ones((3, 3)), mode="constant")
         for each in (target - reference, target + reference)
     )
     beyond_chance = (excess**2 - CHANCE**2 * total).clip(min=0)
