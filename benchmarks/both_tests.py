@@ -14,7 +14,7 @@ from hicdelta.differential import MIN_EFFECT
 from hicdelta.differential.calls import Criteria, compare_scores
 from hicdelta.differential.genome import verdicts
 from hicdelta.differential.spans import band_width
-from hicdelta.domains.consensus import consensus_boundaries, consensus_tads
+from hicdelta.domains.consensus import Pool, consensus_boundaries, consensus_tads
 from hicdelta.domains.spans import tad_table
 from hicdelta.features.boundaries.scoring import score_boundaries
 from hicdelta.features.tads import diffdomain
@@ -53,14 +53,14 @@ class Trial:
         self.offsets = fit_offsets([each.counts for each in libraries], self.size, band_width(self.size), [])
         if self.listed is None:
             self.pool = pooled(libraries, True)
-            self.listed = tad_table(self.pool, consensus_tads(self.pool, 2))
+            self.listed = tad_table(self.pool, consensus_tads(Pool(self.pool), 2))
         self.scores = score_tads(self.listed[PLACE], self.offsets, self.size)
 
     def tads(self, least=MIN_EFFECT):
         return compare_tads(self.scores, self.design, Criteria(min_effect=least))
 
     def boundaries(self, listed=None, least=MIN_EFFECT):
-        listed = consensus_boundaries(self.pool) if listed is None else listed
+        listed = consensus_boundaries(Pool(self.pool)) if listed is None else listed
         scores = score_boundaries(listed, self.offsets, self.size)
         return compare_scores(scores, self.design, Criteria(min_effect=least))
 

@@ -9,7 +9,7 @@ import pandas as pd
 from benchmarks.harness import Scorecard, measure, real, tool
 from hicdelta.contacts.pooling import pooled
 from hicdelta.domains.callers import TadSettings, call_domains
-from hicdelta.domains.consensus import consensus_tads, matched_tads
+from hicdelta.domains.consensus import Pool, consensus_tads, matched_tads
 from hicdelta.domains.subtypes import STABLE, row_subtypes, with_subtypes
 from hicdelta.io.maps import open_map
 from hicdelta.io.results import read_table
@@ -81,8 +81,8 @@ def _replicates(card: Scorecard) -> None:
     for label, (*names, size) in pairs.items():
         maps = [open_map(real(f"{name}.cool")).read("chr22", size) for name in names]
         pool = pooled(maps, holds_counts=True)
-        rows = consensus_tads(pool, 2) * size
-        matched = [spans * size for spans in matched_tads(pool, maps.copy)]
+        rows = consensus_tads(Pool(pool), 2) * size
+        matched = [spans * size for spans in matched_tads(Pool(pool), maps.copy)]
         apart = [call_domains(each, TadSettings()).tads[["start", "end"]].to_numpy() for each in maps]
         shares = [np.mean(np.array(row_subtypes(rows, *lists)) != STABLE) for lists in (matched, apart)]
         card.show(label, shares[0], f"from lists called apart: {shares[1]:.3f}")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hicdelta.contacts.pooling import pooled
-from hicdelta.domains.consensus import consensus_tads, matched_tads
+from hicdelta.domains.consensus import Pool, consensus_tads, matched_tads
 from hicdelta.domains.subtypes import row_subtypes
 
 SITES = list(pairwise(range(0, 361, 24)))
@@ -31,14 +31,14 @@ def maps(draw):
 
 
 def test_the_set_holds_the_whole_span_of_every_change(maps):
-    assert as_set(consensus_tads(pooled(maps, True), 2)) >= {*SAME, *CHANGES}
+    assert as_set(consensus_tads(Pool(pooled(maps, True)), 2)) >= {*SAME, *CHANGES}
 
 
 def test_matched_lists_name_each_change_in_either_order(maps):
     pool = pooled(maps, True)
-    lists = matched_tads(pool, maps.copy)
+    lists = matched_tads(Pool(pool), maps.copy)
     assert [as_set(each) for each in lists] == [{tad[:2] for tad in each} for each in (REFERENCE, TARGET)]
-    assert [as_set(each) for each in matched_tads(pool, maps[::-1].copy)] == [
+    assert [as_set(each) for each in matched_tads(Pool(pool), maps[::-1].copy)] == [
         as_set(each) for each in lists[::-1]
     ]
     rows, *lists = (spans * 25_000 for spans in (np.array(list(CHANGES)), *lists))
@@ -47,17 +47,17 @@ def test_matched_lists_name_each_change_in_either_order(maps):
 
 def test_a_shallow_map_does_not_lose_what_it_cannot_show(draw):
     maps = [draw(360, SITES), draw(360, SITES, depth=5, seed=1)]
-    assert [as_set(each) for each in matched_tads(pooled(maps, True), maps.copy)] == [set(SITES)] * 2
+    assert [as_set(each) for each in matched_tads(Pool(pooled(maps, True)), maps.copy)] == [set(SITES)] * 2
 
 
 def test_a_map_without_tads_has_lost_them_all(draw):
     maps = [draw(360, SITES), draw(360, seed=1)]
-    assert [as_set(each) for each in matched_tads(pooled(maps, True), maps.copy)] == [set(SITES), set()]
+    assert [as_set(each) for each in matched_tads(Pool(pooled(maps, True)), maps.copy)] == [set(SITES), set()]
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("n", [1, 4, 60])
 def test_an_empty_map_changes_nothing(draw, n):
     maps = [draw(n, SITES), draw(n, depth=0)]
-    first, second = matched_tads(pooled(maps, True), maps.copy)
+    first, second = matched_tads(Pool(pooled(maps, True)), maps.copy)
     assert as_set(first) == as_set(second)

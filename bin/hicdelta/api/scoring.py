@@ -12,7 +12,7 @@ from hicdelta.api.score_sets import ScoreSet
 from hicdelta.contacts.genome import in_genome_order
 from hicdelta.contacts.libraries import read_without_spikes
 from hicdelta.contacts.pooling import pooled
-from hicdelta.domains.consensus import consensus_boundaries
+from hicdelta.domains.consensus import Pool, consensus_boundaries
 from hicdelta.errors import InputError
 from hicdelta.features import kind_named
 from hicdelta.features.job import Job, run_scorers
@@ -76,9 +76,8 @@ def found_boundaries(inputs: Inputs, size: int, threads: int) -> pd.DataFrame:
     holds_counts = all(each.holds_counts for each in inputs.maps)
 
     def find(chrom: str) -> pd.DataFrame:
-        return consensus_boundaries(
-            pooled((read_without_spikes(each, chrom, size) for each in inputs.maps), holds_counts)
-        )
+        libraries = (read_without_spikes(each, chrom, size) for each in inputs.maps)
+        return consensus_boundaries(Pool(pooled(libraries, holds_counts)))
 
     return pd.concat(parallel_map(find, inputs.chromosomes, threads), ignore_index=True)
 

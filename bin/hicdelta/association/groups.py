@@ -69,10 +69,10 @@ def _flags(labels: pd.Series) -> dict[str, pd.Series]:
 
 def overlaps(places: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
     """Row numbers `place` and `feature` of each overlapping pair, however the chromosomes are spelled."""
-    import bioframe
-
     if places.empty or features.empty:
         return pd.DataFrame({"place": [], "feature": []}, dtype=int)
+    import bioframe
+
     pairs = bioframe.overlap(_spans(places), _spans(features), "inner", return_input=False, return_index=True)
     pairs = pairs.set_axis(["place", "feature"], axis=1).astype(int)
     return pairs.sort_values(["place", "feature"], ignore_index=True)

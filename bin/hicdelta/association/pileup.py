@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from hicdelta.arrays import Floats
+from hicdelta.arrays import Floats, Ints
 from hicdelta.association.groups import changed_groups, overlaps, sv_types
 from hicdelta.compartments.ratios import observed_over_expected
+from hicdelta.contacts.expected import POOLING
 from hicdelta.contacts.matrix import Contacts, band, band_window, coarsen
 from hicdelta.differential.pictures import on_surroundings
 
@@ -30,16 +31,27 @@ def pileup_groups(tads: pd.DataFrame, svs: pd.DataFrame | None, is_tested: bool 
     return groups
 
 
+def _in_bins(tads: pd.DataFrame, resolution: int, n_bins: int) -> tuple[Floats, Floats, Ints]:
+    """Each TAD's start and length, and how often the bins are doubled for it."""
+    starts, ends = (tads[side].to_numpy(float) / resolution for side in ("start", "end"))
+    lengths = np.clip(ends - starts, 1e-3, n_bins)
+    return starts, lengths, np.ceil(np.log2(np.maximum(lengths / MAX_TAD_BINS, 1))).astype(int)
+
+
+def window_diagonals(tads: pd.DataFrame, resolution: int, n_bins: int) -> int:
+    """The diagonals that `window_sums` takes: those of the widest window, and all that share their means."""
+    _, lengths, levels = _in_bins(tads, resolution, n_bins)
+    return int((3 * lengths.max() + 2 ** (levels.max() + 1) + 1) * POOLING) + 1
+
+
 def window_sums(contacts: Contacts, tads: pd.DataFrame, members: Floats) -> Floats:
     """Sums the rescaled windows around one chromosome's TADs. `members` is TADs × groups of flags.
 
     Returns:
         Groups × 2 × PIXELS × PIXELS: the sums of observed over expected, and of the unmasked area.
     """
-    starts, ends = (tads[side].to_numpy(float) / contacts.resolution for side in ("start", "end"))
-    lengths = np.clip(ends - starts, 1e-3, contacts.n_bins)
-    levels = np.ceil(np.log2(np.maximum(lengths / MAX_TAD_BINS, 1))).astype(int)
-    ratios = observed_over_expected(contacts, 3 * lengths.max() + 2 ** (levels.max() + 1))
+    starts, lengths, levels = _in_bins(tads, contacts.resolution, contacts.n_bins)
+    ratios = observed_over_expected(contacts, window_diagonals(tads, contacts.resolution, contacts.n_bins))
     # Halved, the diagonal adds up with the pixels beside it when bins are merged.
     halved_diagonal = np.where(np.arange(contacts.n_bins) == 0, 0.5, 1)
     upper = ratios.holding(ratios.upper.data * ratios.per_pixel(halved_diagonal))

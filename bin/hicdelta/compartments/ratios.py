@@ -8,7 +8,7 @@ from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
 from hicdelta.contacts.balance import IGNORED_DIAGONALS
-from hicdelta.contacts.expected import POOLING, distance_pools, mean_by_distance, pixels_by_distance
+from hicdelta.contacts.expected import distance_pools, mean_by_distance, pixels_by_distance
 from hicdelta.contacts.matrix import Contacts, rows_of, with_values, within_distances
 
 TAD_REACH = 2_000_000  # less in a small genome
@@ -39,14 +39,14 @@ class Ratios:
         return with_values(self.upper, values)
 
 
-def observed_over_expected(contacts: Contacts, reach: float | None = None) -> Ratios:
+def observed_over_expected(contacts: Contacts, diagonals: int | None = None) -> Ratios:
     """Divides each balanced pixel of a chromosome by the mean at its distance.
 
-    With `reach`, pixels much further than that many bins from the diagonal are left out.
+    With `diagonals`, the pixels beyond these are left out.
     """
     counts, n = contacts.counts, contacts.n_bins
-    if reach is not None:
-        counts = within_distances(counts, 0, int((reach + 1) * POOLING) + 1)
+    if diagonals is not None:
+        counts = within_distances(counts, 0, diagonals)
     weights = np.nan_to_num(contacts.weights).astype(np.float32)
     distances = counts.indices.astype(np.intp)  # any other type would be converted at each use
     values = np.repeat(weights, np.diff(counts.indptr))

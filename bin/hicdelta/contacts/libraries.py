@@ -112,26 +112,45 @@ class Libraries:
         counts, self._spikes[index] = without_spikes(counts, own.holds_counts, own.is_captured)
         return counts
 
+    def _stored(self, index: int, diagonals: int) -> WithoutSpikes | None:
+        if are_captured(self._maps):
+            return None
+        if stored := self._maps[index].stored_without_spikes(self._chrom, self._resolution, diagonals):
+            self._spikes[index] = stored.spikes
+        return stored
+
+    def near(self, index: int, diagonals: int) -> sparse.csr_array:
+        """At least the first `diagonals` of one library."""
+        return stored.contacts.counts if (stored := self._stored(index, diagonals)) else self[index]
+
     def near_and_sums(self, diagonals: int) -> Iterator[tuple[sparse.csr_array, Coverage]]:
         """At least the first `diagonals` of what iterating gives, and the sums of all of it."""
-        for index, each in enumerate(self._maps):
-            if not are_captured(self._maps) and (
-                stored := each.stored_without_spikes(self._chrom, self._resolution, diagonals)
-            ):
-                self._spikes[index] = stored.spikes
+        for index in range(len(self._maps)):
+            if stored := self._stored(index, diagonals):
                 yield stored.contacts.counts, coverage_from(stored.sums, self._resolution)
             else:
                 counts = self[index]
                 yield counts, coverage(counts, self._resolution)
 
+    def balanced_near_and_sums(self, diagonals: int) -> Iterator[tuple[Contacts, Coverage]]:
+        """The same, with the weights of `balanced`."""
+        for index in range(len(self._maps)):
+            if stored := self._stored(index, diagonals):
+                yield stored.contacts, coverage_from(stored.sums, self._resolution)
+            else:
+                contacts = self._balanced(index)
+                yield contacts, coverage(contacts.counts, self._resolution)
+
     def balanced(self) -> Iterator[Contacts]:
         """The same counts as iterating gives, with their balancing weights."""
-        for index, each in enumerate(self._maps):
-            contacts = read_without_spikes(each, self._chrom, self._resolution)
-            if self._captures:
-                counts = self._captured_alike(index, contacts.counts)
-                contacts = replace(contacts, counts=counts, weights=balancing_weights(counts))
-            yield contacts
+        return map(self._balanced, range(len(self._maps)))
+
+    def _balanced(self, index: int) -> Contacts:
+        contacts = read_without_spikes(self._maps[index], self._chrom, self._resolution)
+        if not self._captures:
+            return contacts
+        counts = self._captured_alike(index, contacts.counts)
+        return replace(contacts, counts=counts, weights=balancing_weights(counts))
 
     @property
     def spikes(self) -> Ints:

@@ -5,6 +5,7 @@ band             dense, bins × width: [i, d] is pixel (i, i + d), so column d i
 window           dense and symmetric: the square of a run of bins
 """
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -113,7 +114,18 @@ def within_columns(
 def run_of_columns(counts: sparse.csr_array, first: int, stop: int) -> sparse.csr_array:
     """counts[:, first:stop], without scipy's look at every pixel."""
     kept = within_columns(counts, first, stop)
-    return sparse.csr_array((kept.data, kept.indices - first, kept.indptr), (counts.shape[0], stop - first))
+    kept.indices -= first
+    run = sparse.csr_array((kept.data, kept.indices, kept.indptr), (counts.shape[0], stop - first))
+    run.has_sorted_indices = True
+    return run
+
+
+def run_of_rows(counts: sparse.csr_array, first: int, stop: int) -> sparse.csr_array:
+    """counts[first:stop], likewise. It may share its values with `counts`."""
+    index = counts.indptr[first : stop + 1]
+    own = slice(index[0], index[-1])
+    pixels = counts.data[own], counts.indices[own], index - index[0]
+    return sparse.csr_array(pixels, (len(index) - 1, counts.shape[1]))
 
 
 def within_distances(counts: sparse.csr_array, first: int, stop: int | None = None) -> sparse.csr_array:
@@ -241,11 +253,10 @@ def gathered(counts: sparse.csr_array, factor: int, column_of: Ints, width: int)
     first = _start_of_run(column_of, width) if factor == 1 else None
     if first is not None and counts.has_canonical_format:  # nothing is to be summed
         run = run_of_columns(counts, first, first + width)
-        run.data = run.data.astype(dtype)
-        run.eliminate_zeros()
+        if run.data.min(initial=1) <= 0:
+            run.eliminate_zeros()
         return run
-    # The loop also visits each empty coarse pixel between a row's first and its last.
-    if counts.nnz >= WORTH_COMPILING and counts.nnz >= size * _spanned_share(counts) // 50:
+    if counts.nnz >= WORTH_COMPILING or _are_kernels_loaded():
         from hicdelta.contacts.sparse_kernels import merge_bins
 
         room = min(counts.nnz, size) + 1
@@ -273,18 +284,15 @@ def gathered(counts: sparse.csr_array, factor: int, column_of: Ints, width: int)
     return coarse
 
 
+def _are_kernels_loaded() -> bool:
+    return "hicdelta.contacts.sparse_kernels" in sys.modules
+
+
 def _start_of_run(column_of: Ints, width: int) -> int | None:
     """The first kept column, if the kept ones are neighbours that fill all places in their order."""
     kept = np.flatnonzero(column_of >= 0)
     is_run = len(kept) == width > 0 and np.array_equal(column_of[kept[0] :][:width], np.arange(width))
     return int(kept[0]) if is_run else None
-
-
-def _spanned_share(counts: sparse.csr_array) -> float:
-    """The share of the matrix between each row's first pixel and its last. It is small for a band."""
-    rows = np.flatnonzero(np.diff(counts.indptr))
-    spans = counts.indices[counts.indptr[rows + 1] - 1] - counts.indices[counts.indptr[rows]]
-    return float(abs(spans).sum() / counts.shape[0] / counts.shape[1])
 
 
 def thin(counts: sparse.csr_array, share: float, rng: np.random.Generator) -> sparse.csr_array:

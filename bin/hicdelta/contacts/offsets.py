@@ -189,21 +189,25 @@ def relative_biases(coverages: Sequence[Coverage], valid: Bools) -> Floats:
     return biases
 
 
-def comparable(maps: Sequence[Contacts]) -> list[Contacts]:
+def comparable(maps: Sequence[Contacts], sums: Sequence[Coverage] = ()) -> list[Contacts]:
     """The maps with weights that differ only by their biases, so that their ratio shows what scores measure.
 
-    Balancing each map alone would take back most of what a TAD gained, and show a loss all around it.
+    Balancing each map alone would take back most of what a TAD gained, and show a loss all around it. Maps
+    that come with their `sums` need hold only a band.
     """
-    return comparable_with_copies(maps)[0]
+    return comparable_with_copies(maps, sums)[0]
 
 
-def comparable_with_copies(maps: Sequence[Contacts]) -> tuple[list[Contacts], Bools]:
+def comparable_with_copies(
+    maps: Sequence[Contacts], sums: Sequence[Coverage] = ()
+) -> tuple[list[Contacts], Bools]:
     """What `comparable` gives, and for each bin whether its copy number is the usual one in all maps.
 
     Copy number stays in the contacts. As a bias it would count twice, and a loss would look like a gain.
     """
     valid, resolution = np.all([each.valid for each in maps], axis=0), maps[0].resolution
-    coverages = [in_contacts(coverage(each.counts, resolution), each.counts) for each in maps]
+    sums = sums or [coverage(each.counts, resolution) for each in maps]
+    coverages = [in_contacts(own, each.counts) for own, each in zip(sums, maps, strict=True)]
     biases = relative_biases(coverages, valid)
     logs, is_usual = np.log(np.where(biases > 0, biases, np.nan)), np.ones(len(valid), bool)
     if len(steps := copy_number_steps(coverages, valid, resolution, longest_tad(resolution))):

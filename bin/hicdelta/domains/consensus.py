@@ -1,8 +1,8 @@
 """TADs for comparing conditions: one set to test, and each condition's list on shared boundaries."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from hicdelta.compartments.ratios import observed_over_expected
 from hicdelta.contacts.balance import balancing_weights
 from hicdelta.contacts.matrix import Contacts, coarsen, partners
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN
-from hicdelta.domains.boundaries import boundary_profile, find_boundaries
+from hicdelta.domains.boundaries import BoundaryProfile, boundary_profile, find_boundaries
 from hicdelta.domains.enrichment import Enrichment, run_enrichment
 from hicdelta.domains.near import Near, near_diagonal
 from hicdelta.domains.nested import (
@@ -44,37 +44,65 @@ class _Side:
     tads: Bools
 
 
-def consensus_tads(pooled: Contacts, n_conditions: int) -> Ints:
-    """The TADs to test, as TADs × (first, stop) in bins, from one chromosome of all libraries summed.
+@dataclass(frozen=True)
+class _Evidence:
+    """The boundaries that one map shows."""
 
-    They depend on that sum alone, so choosing them cannot bias the test. Pooling dilutes what one condition
+    peaks: list[tuple[int, float, int]]  # each one's zoom, minus its z, and its position in bins
+    noise: float
+
+
+class Pool:
+    """One chromosome of all libraries summed. What TADs and boundaries both need is measured once."""
+
+    def __init__(self, contacts: Contacts) -> None:
+        self.contacts = contacts
+
+    @cached_property
+    def near(self) -> Near:
+        return near_diagonal(self.contacts)
+
+    @cached_property
+    def profile(self) -> BoundaryProfile:
+        return boundary_profile(self.near)
+
+    @cached_property
+    def evidence(self) -> _Evidence:
+        return _evidence(self.near, self.profile)
+
+
+def consensus_tads(pool: Pool, n_conditions: int) -> Ints:
+    """The TADs to test, as TADs × (first, stop) in bins.
+
+    They depend on the sum alone, so choosing them cannot bias the test. Pooling dilutes what one condition
     lacks, so the bars are lower and every single piece is tested.
     """
-    near = near_diagonal(pooled)
-    edges, (noise,) = _shared_edges([near])
-    found = run_enrichment(near, edges, noise)
+    edges = _shared_edges(pool, [])
+    found = run_enrichment(pool.near, edges, pool.evidence.noise)
     tested = uncrossed(encloses(found, least_step(found) / n_conditions), found)
     tested[:, 0] = np.isfinite(found.step[:, 0])
     return run_spans(edges, tested)
 
 
-def consensus_boundaries(pooled: Contacts) -> pd.DataFrame:
+def consensus_boundaries(pool: Pool) -> pd.DataFrame:
     """The boundaries to test, as rows of `boundary_places`. They too depend on the pooled counts alone."""
+    pooled = pool.contacts
     if pooled.resolution > COARSEST_TAD_BIN or not pooled.valid.any():
         return boundary_places(pooled, np.zeros(0, int))
-    return boundary_places(pooled, find_boundaries(pooled, boundary_profile(near_diagonal(pooled))))
+    return boundary_places(pooled, find_boundaries(pooled, pool.profile))
 
 
-def matched_tads(pooled: Contacts, conditions: Callable[[], Iterable[Contacts]]) -> list[Ints]:
+def matched_tads(pool: Pool, conditions: Callable[[], Iterable[Contacts]]) -> list[Ints]:
     """Each condition's TADs × (first, stop), in bins. A TAD of one is in all that have not clearly lost it.
 
     Lists that are called apart differ wherever a TAD lies near a threshold, and that would pass for change.
     `conditions` reads each in turn. It is called twice, so that none need be kept.
     """
-    edges, (_, *noises) = _shared_edges(map(near_diagonal, chain([pooled], conditions())))
+    shown = [_evidence(near, boundary_profile(near)) for near in map(near_diagonal, conditions())]
+    edges = _shared_edges(pool, shown)
     own = []
-    for each, noise in zip(conditions(), noises, strict=True):
-        found = run_enrichment(near_diagonal(each), edges, noise)
+    for each, evidence in zip(conditions(), shown, strict=True):
+        found = run_enrichment(near_diagonal(each), edges, evidence.noise)
         own.append((found, _compartment_steps(each, edges, found.step.shape[1])))
     least = max(least_step(found) for found, _ in own)
     sides = [_Side(found, compartments, tad_runs(found, least)) for found, compartments in own]
@@ -83,20 +111,23 @@ def matched_tads(pooled: Contacts, conditions: Callable[[], Iterable[Contacts]])
     return [run_spans(edges, anywhere & ~each) for each in lost]
 
 
-def _shared_edges(maps: Iterable[Near]) -> tuple[Ints, list[float]]:
-    """The pool's boundaries (it comes first), those that only a condition shows, and each map's noise."""
-    found, noises = [], []
-    for index, near in enumerate(maps):
-        for zoom in (1, CLOSE_UP):
-            profile = boundary_profile(near, zoom)
-            found += [(index > 0, zoom, -profile.z[at], at) for at in find_boundaries(near.contacts, profile)]
-        noises.append(profile.noise)
-        if index == 0:
-            is_edge = np.zeros(near.contacts.n_bins + 1, bool)
-            is_edge[piece_edges(near.contacts, np.zeros(0, int))] = True
-    for *_, at in sorted(found):
+def _evidence(near: Near, usual: BoundaryProfile) -> _Evidence:
+    profiles = {1: usual, CLOSE_UP: boundary_profile(near, CLOSE_UP)}
+    peaks = [
+        (zoom, -profile.z[at], at)
+        for zoom, profile in profiles.items()
+        for at in find_boundaries(near.contacts, profile)
+    ]
+    return _Evidence(peaks, usual.noise)
+
+
+def _shared_edges(pool: Pool, conditions: Sequence[_Evidence]) -> Ints:
+    """The pool's boundaries, and those that only a condition shows. Of two that lie close, the better."""
+    is_edge = np.zeros(pool.contacts.n_bins + 1, bool)
+    is_edge[piece_edges(pool.contacts, np.zeros(0, int))] = True
+    for *_, at in sorted(pool.evidence.peaks) + sorted(peak for each in conditions for peak in each.peaks):
         is_edge[at] |= not is_edge[at - MIN_TAD_BINS + 1 : at + MIN_TAD_BINS].any()
-    return np.flatnonzero(is_edge), noises
+    return np.flatnonzero(is_edge)
 
 
 def _has_lost(this: _Side, other: _Side, least: float) -> Bools:

@@ -18,7 +18,7 @@ from hicdelta.contacts.genome import Chromsizes
 from hicdelta.contacts.matrix import bin_count
 from hicdelta.loops.dots import Dots, find_dots, measure_dots, reach_of
 from hicdelta.loops.merging import centres, ranked_loops
-from hicdelta.loops.screening import NearMap, add_counts, empty_band, near_map
+from hicdelta.loops.screening import NearMap, add_counts, empty_band, near_map, width_for_reach
 from hicdelta.loops.sizes import COARSEST_LINE_BIN
 from hicdelta.loops.windows import DOT_RADIUS
 from hicdelta.stats.adjust import step_up
@@ -34,6 +34,11 @@ class DotLevel:
 
     pool: Dots
     conditions: dict[str, Dots]  # their peaks also have `pool_z` and `share`. Empty if there is only one
+
+
+def searched_diagonals(sizes: Sequence[int], max_distance: int) -> int:
+    """Those of each map that `dots_of_conditions` uses, in bins of the first size."""
+    return max(width_for_reach(reach_of(max_distance, size)) * (size // sizes[0]) for size in sizes)
 
 
 def dots_of_conditions(

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
+from hicdelta.contacts.matrix import bin_count
 from hicdelta.contacts.offsets import is_covered
 from hicdelta.contacts.pooling import among
 from hicdelta.loops.background import Background, at, captured_background, fit_background
@@ -56,9 +57,14 @@ class NearMap:
         return (places[:, 0] * step + places[:, 1])[:, None, None] + (DOWN * step + ACROSS)
 
 
+def width_for_reach(reach: int) -> int:
+    """Enough for the windows around the pixels of the first `reach` diagonals."""
+    return bin_count(reach + 2 * RADIUS, BLOCK) * BLOCK
+
+
 def empty_band(n_bins: int, reach: int) -> Floats:
-    """A band of zeros, wide enough for the windows around the pixels of the first `reach` diagonals."""
-    return np.zeros((n_bins, -(-(reach + 2 * RADIUS) // BLOCK) * BLOCK), np.float32)
+    """A band of zeros, of that width."""
+    return np.zeros((n_bins, width_for_reach(reach)), np.float32)
 
 
 def add_counts(band: Floats, counts: sparse.csr_array, factor: int) -> None:

@@ -64,13 +64,14 @@ class Block:
         ]
         return np.column_stack(ranks)
 
-    def patches(self, corners: Ints, reach: int) -> Floats:
+    def patches(self, corners: Ints, reach: int, layers: int = 3) -> Floats:
         """The pixels around some corners. Masked bins are stepped over.
 
         Args:
             corners: Corners × 4: the corner pixel's row and column, and for each the way that the quadrant
                 runs from it: 1 to higher bins, −1 to lower ones.
             reach: The bins to take on each side of each break.
+            layers: 2 spares the last.
 
         Returns:
             3 × corners × 2 reach × 2 reach, in contacts: the observed, the expected without a junction, and
@@ -79,9 +80,9 @@ class Block:
         """
         from hicdelta.rearrangements.corner_kernels import fill_patches
 
-        patches = np.zeros((3, len(corners), 2 * reach, 2 * reach), np.float32)
-        if not self.is_empty:
+        patches = np.zeros((layers, len(corners), 2 * reach, 2 * reach), np.float32)
+        if len(corners) and not self.is_empty:
             ranked = np.column_stack([self.places(corners), corners[:, 2:]]).astype(np.int64)
-            bins = self.first.bins, self.second.bins
+            bins = self.first.bins, self.second.bins, self.second.ranks
             fill_patches(*self.arrays, *bins, self.usual, self.joined, self.is_within, ranked, patches)
         return patches

@@ -1,5 +1,7 @@
 """The map of a whole genome, in bins large enough to draw."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -7,10 +9,11 @@ from hicdelta.contacts.genome import Chromsizes
 from hicdelta.rearrangements.blocks import Block
 
 
-def coarse_picture(block: Block, size: int, chromsizes: Chromsizes) -> pd.DataFrame:
-    """One block in bins of `size` bp: BEDPE and `value`, the contacts over the product of the two coverages.
+def coarse_picture(block: Block, size: int, chromsizes: Chromsizes) -> dict[str, np.ndarray]:
+    """One block in bins of `size` bp, as the columns of BEDPE and `value`.
 
-    Bins without coverage have no rows. Within a chromosome there is only the upper triangle.
+    That is the contacts over the product of the two coverages. Bins without coverage have no rows. Within a
+    chromosome there is only the upper triangle.
     """
     sides = (block.first, block.second)
     groups = [np.arange(len(side.bias)) * block.resolution // size for side in sides]
@@ -26,9 +29,15 @@ def coarse_picture(block: Block, size: int, chromsizes: Chromsizes) -> pd.DataFr
     if block.is_within:
         exposure = np.triu(exposure) - np.diag(exposure.diagonal() / 2)
     rows, columns = np.nonzero(exposure)
-    table: dict[str, object] = {}
+    table = {}
     for number, side, bins in zip("12", sides, (rows, columns), strict=True):
         ends = np.minimum((bins + 1) * size, chromsizes[side.chrom])
-        table |= {f"chrom{number}": side.chrom, f"start{number}": bins * size, f"end{number}": ends}
+        names = np.full(len(bins), side.chrom, object)
+        table |= {f"chrom{number}": names, f"start{number}": bins * size, f"end{number}": ends}
     genome_bins = sum(chromsizes.values()) / block.resolution
-    return pd.DataFrame(table | {"value": contacts[rows, columns] / exposure[rows, columns] * genome_bins})
+    return table | {"value": contacts[rows, columns] / exposure[rows, columns] * genome_bins}
+
+
+def joined_picture(parts: Sequence[Mapping[str, np.ndarray]]) -> pd.DataFrame:
+    """One table from `coarse_picture` of several blocks."""
+    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})

@@ -74,7 +74,7 @@ def placed(block: Block, positions: Ints, ways: Ints, found_at: int, window: int
     slack, depth = int(SLACK * found_at / size), max(min(window, 2 * found_at) // size, 1)
     length = min(max(window // size, LEAST_WINDOW), max(int(clear_sides(block, corner)[0]), 1))
     reach = max(slack + depth, length)
-    patches, found = block.patches(corner, reach)[:2, 0].astype(float), []
+    patches, found = block.patches(corner, reach, layers=2)[:, 0].astype(float), []
     for axis, side in enumerate((block.first, block.second)):
         lines = np.moveaxis(patches, 1 + axis, 1)[:, :, reach : reach + length].sum(axis=2)
         shifts = np.arange(-slack, slack + 1)

@@ -15,7 +15,7 @@ from hicdelta.contacts.matrix import bin_count, coarsen, gathered
 from hicdelta.rearrangements.blocks import Block
 from hicdelta.rearrangements.calling import call_junctions
 from hicdelta.rearrangements.edges import REACH
-from hicdelta.rearrangements.pictures import coarse_picture
+from hicdelta.rearrangements.pictures import coarse_picture, joined_picture
 from hicdelta.rearrangements.survey import BlockSurvey, survey
 from hicdelta.rearrangements.visibility import Visibility, as_if_counted, visibility
 
@@ -150,7 +150,7 @@ def search_library(library: SearchedMap, fdr: float, picture_size: int = 0) -> M
     parts = {chrom: length / genome for chrom, length in library.chromsizes.items()}
     surveys: list[BlockSurvey] = []
     depths: list[tuple[int, float, float]] = []
-    pictures: list[pd.DataFrame] = []
+    pictures: list[dict[str, np.ndarray]] = []
     paired = paired_chromosomes(library.chromsizes)
 
     def take(block: Block, part: float) -> None:
@@ -179,7 +179,7 @@ def search_library(library: SearchedMap, fdr: float, picture_size: int = 0) -> M
                 coverage[name][0] += _summed(block.counts.sum(axis=axis), factor)
             take(block, 2 * parts[chrom] * parts[block.second.chrom])
     by_size = pd.DataFrame(depths or [(0, np.nan, np.nan)]).groupby(0).median()
-    picture = pd.concat(pictures[::-1], ignore_index=True) if pictures else None
+    picture = joined_picture(pictures[::-1]) if pictures else None
     return MapFindings(
         call_junctions(surveys, fdr),
         dict(reversed(coverage.items())),

@@ -73,10 +73,8 @@ def survey(block: Block, random_corners: int, rng: np.random.Generator) -> Block
             copy_z=_copy_z(block.first, block.first.sums.total, corners) if block.is_within else 0.0,
         )
     random = _random(block, random_corners, rng)
-    sampled = np.concatenate(
-        [_sums(block, each, block.patches(each, REACH)) for each in _pieces(random)], axis=1
-    )
-    sums = _sums(block, corners, block.patches(corners, REACH))
+    sampled = np.concatenate([_sums(block, each) for each in _pieces(random)], axis=1)
+    sums = _sums(block, corners)
     return BlockSurvey(
         block.resolution, table, sums, _strata(block, random), sampled.astype(np.float32), _pixels(block)
     )
@@ -95,13 +93,15 @@ def _pieces(corners: Ints, at_once: int = CORNERS_AT_ONCE) -> list[Ints]:
     return np.array_split(corners, len(corners) // at_once + 1)
 
 
-def _sums(block: Block, corners: Ints, patches: Floats) -> Floats:
-    return window_sums(patches[:2]) * (clear_sides(block, corners)[:, None, None] >= WINDOWS)
+def _sums(block: Block, corners: Ints) -> Floats:
+    return window_sums(block.patches(corners, REACH, layers=2)) * (
+        clear_sides(block, corners)[:, None, None] >= WINDOWS
+    )
 
 
 def _best_z(block: Block, corners: Ints) -> Floats:
     """The most that each corner's z can be: at the least σ."""
-    edges = edges_of(*_sums(block, corners, block.patches(corners, REACH)))
+    edges = edges_of(*_sums(block, corners))
     return edges.z(least_spreads(block, corners)[:, None]).max(axis=1)
 
 
@@ -120,7 +120,7 @@ def _bright(block: Block) -> Ints:
 
 def _stepping(block: Block, corners: Ints) -> Ints:
     """Those that could pass. A look at two bins on each side settles most, at a tenth of the cost."""
-    observed, expected = window_sums(block.patches(corners, 2)[:2])[..., -1]
+    observed, expected = window_sums(block.patches(corners, 2, layers=2))[..., -1]
     return corners[
         (observed[:, :1] * expected[:, 1:3] > LEAST_FOLD * observed[:, 1:3] * expected[:, :1]).all(axis=1)
     ]
@@ -148,7 +148,7 @@ def _shaped(block: Block, corners: Ints) -> Ints:
         square["is_broad"] |= _is_near(block, own)  # there TADs make the background too uneven to tell
         is_square = np.all(list(square.values()), axis=0)
         # A short piece that was moved far makes a stripe. So do small compartments, but faintly.
-        is_stripe = (side == REACH) & (_best_z(block, own) >= STRIPE_Z)
+        is_stripe = _best_z(block, own) >= STRIPE_Z if side == REACH else np.zeros(len(own), bool)
         if is_stripe.any():
             checks = [shape_checks(patches, *sides) for sides in ((side, LEAST_BINS), (LEAST_BINS, side))]
             is_stripe &= np.any([np.all(list(each.values()), axis=0) for each in checks], axis=0)

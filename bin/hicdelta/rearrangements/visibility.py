@@ -31,6 +31,11 @@ class Visibility:
         """Those that are not masked."""
         return np.flatnonzero(self.bias)
 
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each bin's place among `bins`, or −1."""
+        return np.where(self.bias > 0, np.cumsum(self.bias > 0) - 1, -1)
+
     @property
     def neighbour_contacts(self) -> float:
         """The contacts between two neighbouring bins. A junction on every copy has as many at its corner."""

@@ -9,6 +9,7 @@ Those hold the changes too, so the variance beyond counting, (φ − 1) v + τ²
 usually show.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -204,7 +205,9 @@ def _library_variation(scores: Floats, variances: Floats, design: Design) -> tup
         if not informative.any():
             break
         counting = found.counting[informative]
-        excess = found.squares[informative] / scipy.special.chdtri(found.df[informative], 0.5)
+        excess = found.squares[informative] / _by_df(
+            lambda df: scipy.special.chdtri(df, 0.5), found.df[informative]
+        )
         halves = (counting <= np.median(counting), counting >= np.median(counting))
         low, high = (float(np.median(counting[half])) for half in halves)
         at_low, at_high = (
@@ -224,14 +227,20 @@ def _moderated(squares: Floats, df: Ints) -> tuple[Floats, Floats]:
     own_df = df[df > 0]
     own = squares[df > 0] / own_df
     own = np.maximum(own, max(1e-5 * np.median(own), LEAST_VARIANCE))
-    logs = np.log(own) - scipy.special.digamma(own_df / 2) + np.log(own_df / 2)
-    spread = logs.var(ddof=1) - scipy.special.polygamma(1, own_df / 2).mean() if len(own) > 1 else 0
+    logs = np.log(own) - _by_df(lambda df: scipy.special.digamma(df / 2), own_df) + np.log(own_df / 2)
+    by_chance = _by_df(lambda df: scipy.special.polygamma(1, df / 2), own_df)
+    spread = logs.var(ddof=1) - by_chance.mean() if len(own) > 1 else 0
     # The prior cannot be better known than all residuals together make it.
     prior_df = min(2 * _inverse_trigamma(spread) if spread > 0 else np.inf, own_df.sum())
     prior = np.exp(logs.mean() + scipy.special.digamma(prior_df / 2) - np.log(prior_df / 2))
     if prior_df == own_df.sum():
         prior = own @ own_df / own_df.sum()
     return (prior_df * prior + squares * (df > 0)) / (prior_df + df), np.minimum(prior_df + df, own_df.sum())
+
+
+def _by_df(function: Callable[[Ints], Floats], df: Ints) -> Floats:
+    """A slow function of each feature's degrees of freedom, which take few values."""
+    return function(np.arange(1, df.max(initial=0) + 1))[df - 1]
 
 
 def _inverse_trigamma(value: float) -> float:

@@ -15,7 +15,7 @@ from hicdelta.contacts.libraries import read_without_spikes
 from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.pooling import pooled
 from hicdelta.contacts.resolution import COARSEST_TAD_BIN, in_units
-from hicdelta.domains.consensus import consensus_boundaries, consensus_tads, matched_tads
+from hicdelta.domains.consensus import Pool, consensus_boundaries, consensus_tads, matched_tads
 from hicdelta.domains.spans import NO_SPANS, tad_table
 from hicdelta.io.results import write_result
 from hicdelta.parallel import parallel_map
@@ -87,7 +87,7 @@ def consensus(
         def conditions() -> Iterator[Contacts]:
             return chain(kept, (read_without_spikes(each, chrom, size) for each in inputs.maps[MAPS_KEPT:]))
 
-        pool = pooled(islice(conditions(), count), holds_counts)
+        pool = Pool(pooled(islice(conditions(), count), holds_counts))
         if size > COARSEST_TAD_BIN:
             lists = [NO_SPANS] * (1 + len(names))
         else:
@@ -95,7 +95,7 @@ def consensus(
                 consensus_tads(pool, max(count, 2)),
                 *(matched_tads(pool, conditions) if matched else []),
             ]
-        return [consensus_boundaries(pool), *(tad_table(pool, spans) for spans in lists)]
+        return [consensus_boundaries(pool), *(tad_table(pool.contacts, spans) for spans in lists)]
 
     found = zip(*parallel_map(call, inputs.chromosomes, threads), strict=True)
     boundaries, tads, *own = (pd.concat(parts, ignore_index=True) for parts in found)

@@ -17,7 +17,7 @@ from hicdelta.errors import InputError
 from hicdelta.io.maps import ContactMap
 from hicdelta.io.results import write_result
 from hicdelta.loops import FDR, MAX_DISTANCE, sizes
-from hicdelta.loops.calling import POOL, DotLevel, dots_of_conditions, loop_set
+from hicdelta.loops.calling import POOL, DotLevel, dots_of_conditions, loop_set, searched_diagonals
 from hicdelta.loops.windows import NEAREST
 from hicdelta.parallel import parallel_map
 from hicdelta.results.loops import LOOPS
@@ -125,9 +125,10 @@ def find_loops(
 
     def search(piece: tuple[str, list[int]]) -> dict[tuple[str, int], DotLevel]:
         chrom, family = piece
-        libraries = Libraries(inputs.maps, chrom, family[0])
+        libraries, width = Libraries(inputs.maps, chrom, family[0]), searched_diagonals(family, max_distance)
         counts = {
-            name: map(libraries.__getitem__, map(inputs.maps.index, own)) for name, own in groups.items()
+            name: (libraries.near(inputs.maps.index(each), width) for each in own)
+            for name, own in groups.items()
         }
         found = dots_of_conditions(counts, inputs.chromsizes[chrom], family, max_distance, libraries.baits)
         return {(chrom, size): level for size, level in found.items()}

@@ -10,9 +10,10 @@ from hicdelta.api.inputs import Map, open_inputs
 from hicdelta.api.intervals import TableSource, as_intervals, as_table, as_tads, described, require_build
 from hicdelta.api.step import TableResult, step
 from hicdelta.association.groups import SPAN, chromosome_keys, tested_tads
-from hicdelta.association.pileup import PIXELS, pileup_groups, pileup_table, window_sums
+from hicdelta.association.pileup import PIXELS, pileup_groups, pileup_table, window_diagonals, window_sums
 from hicdelta.contacts.genome import canonical
 from hicdelta.contacts.libraries import Libraries
+from hicdelta.contacts.matrix import bin_count
 from hicdelta.contacts.offsets import comparable
 from hicdelta.errors import InputError
 from hicdelta.io.results import write_result
@@ -79,8 +80,9 @@ def pileup(
     def pile(chrom: str) -> np.ndarray:
         rows = keys.index[keys == canonical(chrom)]
         members = groups.loc[rows].to_numpy()
-        maps = comparable(list(Libraries(inputs.maps, chrom, size).balanced()))
-        return np.array([window_sums(each, tested.loc[rows], members) for each in maps])
+        diagonals = window_diagonals(tested.loc[rows], size, bin_count(inputs.chromsizes[chrom], size))
+        maps, sums = zip(*Libraries(inputs.maps, chrom, size).balanced_near_and_sums(diagonals), strict=True)
+        return np.array([window_sums(each, tested.loc[rows], members) for each in comparable(maps, sums)])
 
     with_tads = [chrom for chrom in inputs.chromosomes if (keys == canonical(chrom)).any()]
     sums = sum(thread_stream(pile, with_tads, threads), np.zeros((2, groups.shape[1], 2, PIXELS, PIXELS)))

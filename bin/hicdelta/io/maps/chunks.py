@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from zlib_ng import zlib_ng
 
-from hicdelta.contacts.matrix import rows_of
+from hicdelta.contacts.matrix import rows_of, run_of_rows
 
 STORAGE = {"compression": "gzip", "compression_opts": 1, "shuffle": True}
 CHUNK = 1 << 16  # values; as many are decoded together, which keeps them in the processor's cache
@@ -142,8 +142,8 @@ class PixelWriter:
         n, pixels = blocks[0].shape[0], sum(block.nnz for block in blocks)
         step = max(n * PIXELS_JOINED // max(pixels, 1), 1) if blocks[1:] else n
         for first in range(0, n, step):
-            rows = slice(first, first + step)
-            run = sparse.hstack([block[rows] for block in blocks], format="csr") if blocks[1:] else blocks[0]
+            parts = [run_of_rows(block, first, first + step) for block in blocks]
+            run = sparse.hstack(parts, format="csr") if blocks[1:] else blocks[0]
             if self._rows:
                 self._rows.append(rows_of(run) + (first_bin + first))
             self._columns.append(run.indices + first_bin)

@@ -111,7 +111,7 @@ class SummedMap(ContactMap):
         for each in self._holders(chrom):
             counts = each.strip(chrom, filter(each.has, partners), resolution).among(partners).counts
             counts.resize(shape)
-            total = total + counts
+            total = total + counts if total.nnz else counts
         return total
 
     def read(self, chrom: str, resolution: int | str) -> Contacts:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from hicdelta.arrays import Bools, Floats, Ints
-from hicdelta.contacts.matrix import rows_of
+from hicdelta.contacts.matrix import rows_of, run_of_rows
 
 STRETCHES = 64  # of a chromosome; each has one vote
 LEAST_CONTACTS = 50  # for a vote: its ratio then errs by a third or less
@@ -32,7 +32,7 @@ def stretch_sums(sums: sparse.csr_array, valid: Bools) -> Floats:
     classes = distance_classes(n)
     found = np.zeros((len(edges) - 1, len(classes)))
     for own, (first, stop) in zip(found, pairwise(edges), strict=True):
-        part = sums[first:stop]
+        part = run_of_rows(sums, first, stop)
         rows = rows_of(part) + first
         by_distance = np.bincount(part.indices - rows, part.data * (valid[rows] & valid[part.indices]), n)
         own[:] = np.add.reduceat(by_distance, classes)
