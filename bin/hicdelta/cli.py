@@ -5,6 +5,7 @@ import gc
 import os
 import pkgutil
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from hicdelta.memory import keep_freed_memory
 if TYPE_CHECKING:  # every task asks for --version, which need not wait for Typer
     import typer
 
+THEN = "--then"
 CRASH = 1
 BAD_INPUT = 2
 OUT_OF_MEMORY = 137  # as when the kernel kills a task, so that the pipeline retries with more
@@ -31,11 +33,25 @@ def main() -> None:
     atexit.register(gc.freeze)  # spares a tenth of a second of searching the libraries for garbage
     program = Path(sys.argv[0]).stem
     if program.startswith("hicdelta-"):
-        run_step(program.removeprefix("hicdelta-"), sys.argv[1:], program)
+        run_steps(program.removeprefix("hicdelta-"), sys.argv[1:], program)
     elif sys.argv[1:2] and sys.argv[1] in steps():
-        run_step(sys.argv[1], sys.argv[2:], f"hicdelta {sys.argv[1]}")
+        run_steps(sys.argv[1], sys.argv[2:], f"hicdelta {sys.argv[1]}")
     else:
         _overview()(prog_name="hicdelta")
+
+
+def run_steps(step: str, arguments: list[str], program: str) -> None:
+    """After each `--then` comes a further step with its arguments. That spares it the start of Python."""
+    cuts = [place for place, word in enumerate(arguments) if word == THEN and step != "run"]
+    lines = [arguments[first + 1 : stop] for first, stop in pairwise([-1, *cuts, len(arguments)])]
+    for line in lines[1:]:
+        if not line or line[0] not in steps()[1:]:
+            _stop(
+                f"{THEN} needs the name of a step, as in {THEN} scc. `hicdelta --help` lists them.", BAD_INPUT
+            )
+    run_step(step, lines[0], program)
+    for later, *own in lines[1:]:
+        run_step(later, own, f"hicdelta {later}")
 
 
 def run_step(step: str, arguments: list[str], program: str) -> None:
@@ -47,6 +63,9 @@ def run_step(step: str, arguments: list[str], program: str) -> None:
     keep_freed_memory()
     try:
         step_app(step)(arguments, prog_name=program)
+    except SystemExit as end:  # how Typer ends, after a success too
+        if end.code:
+            raise
     except InputError as error:
         _stop(str(error), BAD_INPUT)
     except OSError as error:

@@ -11,10 +11,11 @@ process COMPARE {
     container "${task.ext.registry ? task.ext.registry + '/' : ''}hicdelta-changes:0.3.0"
 
     input:
-    tuple val(meta), path(scores, stageAs: 'input/scores/*'), val(references), val(targets), val(conditions), path(samples, stageAs: 'input/samples/*')
+    tuple val(meta), path(scores, stageAs: 'input/scores/*'), val(references), val(targets), val(conditions), path(samples, stageAs: 'input/samples/*'), path(matched, stageAs: 'input/matched?/*')
 
     output:
     tuple val(meta), path("${prefix}/*.tsv"), emit: tables
+    tuple val(meta), path("${prefix}/typed/*"), emit: typed, optional: true
     path '{versions.yml,settings.jsonl}', emit: versions
 
     when:
@@ -28,16 +29,20 @@ process COMPARE {
     def targets_options = targets.collect { name -> "--target=${quoted(name)}" }.join(' ')
     def conditions_options = conditions.collect { name -> "--condition=${quoted(name)}" }.join(' ')
     def samples_option = samples ? "--samples ${samples}" : ''
+    def typed = "-o ${prefix}/typed/tads.tsv --bed ${prefix}/typed/changed.bed --regions ${prefix}/typed/regions.tsv"
+    def lists = matched ? "--reference-tads ${matched[0]} --target-tads ${matched[1]} --matched" : ''
+    def subtypes = lists ? "--then subtypes ${prefix}/tads.tsv ${lists} ${task.ext.run_args2 ?: ''} ${task.ext.args2 ?: ''} ${typed}" : ''
     """
     hicdelta-compare ${scores} ${references_options} ${targets_options} ${conditions_options} ${samples_option} \\
-        ${run_args} ${args} --outdir ${prefix}
+        ${run_args} ${args} --outdir ${prefix} ${subtypes}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-compare --version)'}" > versions.yml
     """
 
     stub:
     prefix = task.ext.prefix ?: meta.id
     """
-    mkdir -p ${prefix}
+    mkdir -p ${prefix}/typed
+    ${matched ? "touch ${prefix}/typed/tads.tsv ${prefix}/typed/changed.bed ${prefix}/typed/regions.tsv" : ''}
     touch ${prefix}/tads.tsv ${prefix}/boundaries.tsv ${prefix}/compartments.tsv ${prefix}/genome.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-compare --version)'}" > versions.yml
     """

@@ -16,6 +16,8 @@ process REPORT {
 
     output:
     tuple val(meta), path("${prefix}.html"), emit: page
+    tuple val(meta), path("${prefix}/tracks/*"), emit: tracks, optional: true
+    tuple val(meta), path("${prefix}/multiqc/*"), emit: multiqc, optional: true
     path 'versions.yml', emit: versions
 
     when:
@@ -32,7 +34,8 @@ process REPORT {
     """
     ${layout}
     # Written where it is published, since the commands in the page find the results from there.
-    hicdelta-report results ${genes_option} --threads ${task.cpus} ${run_args} ${args} -o results/report.html
+    hicdelta-report results ${genes_option} --threads ${task.cpus} ${run_args} ${args} -o results/report.html \\
+        --then tracks results ${task.ext.run_args2 ?: ''} ${task.ext.args2 ?: ''} --outdir ${prefix}
     mv results/report.html ${prefix}.html
     echo "'${task.process}': {hicdelta: '\$(hicdelta-report --version)'}" > versions.yml
     """

@@ -1,9 +1,9 @@
 name: report
-description: Write the report
+description: Write the report, and the files of `tracks` for other viewers
 keywords: [hi-c, chromatin, report]
 tools:
   - hicdelta:
-      description: "See `hicdelta report --help`"
+      description: "See `hicdelta report --help`. `ext.args2` goes to tracks"
       licence: [MIT]
 input:
   - - meta: {type: map, description: "Has an `id`"}
@@ -14,5 +14,11 @@ output:
   page:
     - - meta: {type: map, description: As given}
       - "${prefix}.html": {type: file, description: "One page that needs no other file"}
+  tracks:
+    - - meta: {type: map, description: As given}
+      - "${prefix}/tracks/*": {type: file, description: "For IGV, Juicebox and HiGlass"}
+  multiqc:
+    - - meta: {type: map, description: As given}
+      - "${prefix}/multiqc/*": {type: file, description: "Custom content for MultiQC"}
   versions:
     - versions.yml: {type: file, description: The version of the tool}

@@ -6,8 +6,7 @@ include { DISTANCES } from '../../modules/distances'
 include { GATHER } from '../../modules/gather'
 include { PILEUP } from '../../modules/pileup'
 include { SCORE } from '../../modules/score'
-include { SUBTYPES } from '../../modules/subtypes'
-include { atPlace ; fileNamed ; inFolder ; metaOf ; withOwn ; withShared } from '../launch/wiring'
+include { atPlace ; fileNamed ; followedBy ; inFolder ; metaOf ; withOwn ; withShared } from '../launch/wiring'
 
 def scoringOptions(study, shard) {
     def sizes = study.bin_sizes
@@ -35,25 +34,27 @@ def testsOf(study) {
 // A formula names its samples by their columns.
 def comparing(test) {
     def sides = test.design.term || !test.reference ? [[], []] : [test.reference.samples, test.target.samples]
-    return [metaOf('compare', test, test.design), test.scores] + sides + [test.conditions ?: [], test.design.design ? test.columns : []]
-}
-
-def matchedTads(contrast) {
-    return [contrast.reference, contrast.target].collect { group -> fileNamed(group.id + '.matched.bed', contrast.matched) }
+    def meta = followedBy(metaOf('compare', test, test.design), [metaOf('subtypes', test, [:])])
+    return [meta, test.scores] + sides + [test.conditions ?: [], test.design.design ? test.columns : [], matchedTads(test)]
 }
 
 def hasTads(test) {
-    return test.reference && test.consensus && fileNamed('tads.tsv', test.tables)
+    return test.reference && test.consensus
+}
+
+def matchedTads(test) {
+    return hasTads(test) ? [test.reference, test.target].collect { group -> fileNamed(group.id + '.matched.bed', test.matched) } : []
 }
 
 // The table with subtypes takes the place of the one without.
 def withSubtypes(contrast) {
-    return contrast + [tables: [contrast.tables].flatten().collect { path -> path.name == 'tads.tsv' ? contrast.tads : path }]
+    def tads = fileNamed('tads.tsv', contrast.typed)
+    return contrast + [tads: tads, tables: [contrast.tables].flatten().collect { path -> path.name == 'tads.tsv' ? tads : path }]
 }
 
 // A test's folder also holds the lists that its TADs and subtypes come from.
 def placesOfTest(test) {
-    def own = [test.tables, hasTads(test) ? matchedTads(test) : []].flatten().collectEntries { path -> [path.name, path] }
+    def own = [test.tables, test.typed ?: [], matchedTads(test)].flatten().collectEntries { path -> [path.name, path] }
     return (own + ['consensus.bed': test.consensus]).findAll { _name, path -> path }.collectEntries { name, path -> ["differential/${test.id}/${name}".toString(), path] }
 }
 
@@ -84,8 +85,7 @@ workflow CHANGES {
         with_tads: hasTads(test)
         others: true
     }
-    SUBTYPES(tested.with_tads.map { contrast -> [metaOf('subtypes', contrast, [matched: true]), fileNamed('tads.tsv', contrast.tables)] + matchedTads(contrast) })
-    typed = withOwn(tested.with_tads, 'tads', SUBTYPES.out.table).map { contrast -> withSubtypes(contrast) }
+    typed = withOwn(tested.with_tads, 'typed', COMPARE.out.typed).map { contrast -> withSubtypes(contrast) }
     sides = typed.map { contrast ->
         [metaOf('pileup', contrast, [resolution: contrast.bin_sizes.tads]), contrast.tads, contrast.reference.merged, contrast.target.merged]
     }
@@ -93,19 +93,20 @@ workflow CHANGES {
     many = several.filter { all -> all.across && all.tads }
     DISTANCES(many.map { all -> [metaOf('distances', all.across, [resolution: all.bin_sizes.tads]), all.maps, all.tads] })
 
+    under_way = study.combine(shards.count()).map { all, _shards -> all }
     finished = typed.mix(tested.others)
     contrasts = finished.filter { test -> test.reference }
     results = finished.map { test -> placesOfTest(test) }.mix(
-        inFolder('differential/{id}', SUBTYPES.out.bed.mix(SUBTYPES.out.regions)),
         atPlace('differential/{id}/pileup.tsv', PILEUP.out.table),
         atPlace('differential/{id}/sample_distances.tsv', DISTANCES.out.table),
         inFolder('scores', GATHER.out.scores),
         inFolder('replicates', GATHER.out.libraries),
         inFolder('loops', GATHER.out.pileups.mix(AGGREGATE.out.tables)),
     )
-    versions = SCORE.out.versions.mix(GATHER.out.versions, AGGREGATE.out.versions, COMPARE.out.versions, SUBTYPES.out.versions, PILEUP.out.versions, DISTANCES.out.versions)
+    versions = SCORE.out.versions.mix(GATHER.out.versions, AGGREGATE.out.versions, COMPARE.out.versions, PILEUP.out.versions, DISTANCES.out.versions)
 
     emit:
+    under_way // the study, once its scoring has begun
     contrasts // each contrast, with its tables and, where TADs were tested, that table as tads
     results
     versions

@@ -20,6 +20,11 @@ def metaOf(module, record, options) {
     return [id: record.id, contacts: record.contacts ?: 0, busiest: record.busiest ?: 0, run_args: asArguments(all), code: record.run?.code]
 }
 
+// For a module that runs one or two further tools: the options in their metas become `run_args2` and `run_args3`.
+def followedBy(meta, later) {
+    return meta + [run_args2: later[0].run_args, run_args3: later[1]?.run_args]
+}
+
 // Gives each record, under `name`, the output with its id. A record that has none is dropped.
 def withOwn(records, name, outputs) {
     def byId = outputs.map { meta, files -> [meta.id, files] }

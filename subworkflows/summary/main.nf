@@ -2,12 +2,12 @@
 
 include { PROVENANCE } from '../../modules/provenance'
 include { REPORT } from '../../modules/report'
-include { TRACKS } from '../../modules/tracks'
 include { keptJson ; keptText ; stageable } from '../launch/files'
-include { atPlace ; inFolder ; metaOf ; together } from '../launch/wiring'
+include { atPlace ; followedBy ; inFolder ; metaOf ; together } from '../launch/wiring'
 
-def laidOut(module, study, places) {
-    return [metaOf(module, study + [id: module], [aliases: null]), places.values().toList(), places.keySet().toList()]
+def laidOut(study, places) {
+    def meta = followedBy(metaOf('report', study + [id: 'report'], [aliases: null]), [metaOf('tracks', study, [aliases: null])])
+    return [meta, places.values().toList(), places.keySet().toList()]
 }
 
 def versionsText(files) {
@@ -47,10 +47,9 @@ workflow SUMMARY {
     }
     info = record.mix(inFolder('pipeline_info', PROVENANCE.out.checksums))
 
-    REPORT(study.combine(together(found.mix(info))).map { all, places -> laidOut('report', all, withoutSamplesMaps(all, places)) }, [])
-    TRACKS(study.combine(together(found)).map { all, places -> laidOut('tracks', all, places.findAll { place, _path -> !place.startsWith('maps/') }) })
+    REPORT(study.combine(together(found.mix(info))).map { all, places -> laidOut(all, withoutSamplesMaps(all, places)) }, [])
 
-    results = info.mix(atPlace('report.html', REPORT.out.page), inFolder('tracks', TRACKS.out.tracks), inFolder('multiqc', TRACKS.out.multiqc))
+    results = info.mix(atPlace('report.html', REPORT.out.page), inFolder('tracks', REPORT.out.tracks), inFolder('multiqc', REPORT.out.multiqc))
 
     emit:
     results

@@ -62,8 +62,23 @@ def engine(version: str | None = None) -> list[str]:
             "Neither Nextflow nor Java is on PATH", "Install Java 17 or later, and Nextflow or Maven"
         )
     opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES]
-    options = [*JAVA_OPTIONS, *shlex.split(os.environ.get("NXF_OPTS", ""))]
-    return [java, *opens, *options, "-cp", f"{_jars(version or PINNED_VERSION)}/*", "nextflow.cli.Launcher"]
+    jars = _jars(version or PINNED_VERSION)
+    own, launcher = [java, *opens, *JAVA_OPTIONS], ["-cp", f"{jars}/*", "nextflow.cli.Launcher"]
+    archive = _class_archive(own, launcher, jars / "classes.jsa")
+    return [*own, *archive, *shlex.split(os.environ.get("NXF_OPTS", "")), *launcher]
+
+
+def _class_archive(java: list[str], launcher: list[str], archive: Path) -> list[str]:
+    """Java starts two seconds sooner from the classes that it loaded before. Any other Java ignores them."""
+    if not archive.exists() and os.access(archive.parent, os.W_OK):
+        with tempfile.TemporaryDirectory(dir=archive.parent) as folder:
+            draft = Path(folder, archive.name)
+            command = [*java, f"-XX:ArchiveClassesAtExit={draft}", *launcher, "run", str(PIPELINE), "--help"]
+            subprocess.run(command, cwd=folder, env=environment(), capture_output=True)
+            draft.touch()  # where Java makes none, an empty one spares a further attempt
+            draft.replace(archive)
+    is_made = archive.exists() and archive.stat().st_size
+    return [f"-XX:SharedArchiveFile={archive}", "-Xlog:cds*=off"] if is_made else []
 
 
 def _jars(version: str) -> Path:
