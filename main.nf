@@ -57,8 +57,7 @@ workflow HICDELTA {
     analyses << CHANGES(FEATURES.out.found, REARRANGEMENTS.out.junctions, files)
     analyses << MEANING(inputs.study, CHANGES.out.contrasts, FEATURES.out.results.mix(CHANGES.out.results), files)
     if (!settings.skip_structure) {
-        // Nothing but the report waits for the models. Held back, they fill the cores that the tests leave idle.
-        analyses << STRUCTURE(CHANGES.out.under_way, CHANGES.out.contrasts)
+        analyses << STRUCTURE(inputs.study, CHANGES.out.contrasts)
     }
     if (!settings.input) {
         analyses << pooled << CELLS(pooled.cells, inputs.study, FEATURES.out.called, CHANGES.out.contrasts, files)

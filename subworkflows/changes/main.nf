@@ -93,7 +93,6 @@ workflow CHANGES {
     many = several.filter { all -> all.across && all.tads }
     DISTANCES(many.map { all -> [metaOf('distances', all.across, [resolution: all.bin_sizes.tads]), all.maps, all.tads] })
 
-    under_way = study.combine(shards.count()).map { all, _shards -> all }
     finished = typed.mix(tested.others)
     contrasts = finished.filter { test -> test.reference }
     results = finished.map { test -> placesOfTest(test) }.mix(
@@ -106,7 +105,6 @@ workflow CHANGES {
     versions = SCORE.out.versions.mix(GATHER.out.versions, AGGREGATE.out.versions, COMPARE.out.versions, PILEUP.out.versions, DISTANCES.out.versions)
 
     emit:
-    under_way // the study, once its scoring has begun
     contrasts // each contrast, with its tables and, where TADs were tested, that table as tads
     results
     versions
