@@ -4,7 +4,7 @@ import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the tools; must precede numpy
 
-from benchmarks import one_a_side, planted_changes, real_changes, subtypes
+from benchmarks import normalised_maps, one_a_side, planted_changes, real_changes, subtypes
 from benchmarks.harness import run_parts
 
 if __name__ == "__main__":
@@ -16,6 +16,7 @@ if __name__ == "__main__":
             "lone_nulls": one_a_side.nulls,
             "lone_changes": one_a_side.changes,
             "lone_left_out": one_a_side.left_out,
+            "normalised": normalised_maps.score,
             "calibration": planted_changes.calibration,
             "copy_number": planted_changes.copy_number,
             "background": planted_changes.background,

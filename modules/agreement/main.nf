@@ -38,7 +38,8 @@ process AGREEMENT {
     prefix = task.ext.prefix ?: meta.id
     """
     mkdir -p ${prefix}
-    touch ${prefix}/quality.tsv ${prefix}/stationary.tsv ${prefix}/scc.tsv
+    touch ${prefix}/quality.tsv ${prefix}/decay.tsv ${prefix}/pca.tsv ${prefix}/stationary.tsv ${prefix}/stationary_correlation.tsv
+    touch ${prefix}/scc.tsv ${prefix}/scc_by_chromosome.tsv ${prefix}/agreement.tsv
     echo "'${task.process}': {hicdelta: '\$(hicdelta-quality --version)'}" > versions.yml
     """
 }

@@ -43,7 +43,8 @@ process REPORT {
     stub:
     prefix = task.ext.prefix ?: meta.id
     """
-    touch ${prefix}.html
+    mkdir -p ${prefix}/tracks ${prefix}/multiqc
+    touch ${prefix}.html ${prefix}/tracks/igv_session.xml ${prefix}/multiqc/hicdelta_mqc.json
     echo "'${task.process}': {hicdelta: '\$(hicdelta-report --version)'}" > versions.yml
     """
 }

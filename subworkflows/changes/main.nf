@@ -12,7 +12,6 @@ def scoringOptions(study, shard) {
     def sizes = study.bin_sizes
     // Only DiffDomain scores pairs of groups. Otherwise a new contrast would have every map scored again.
     def method = study.contrasts ? study.run?.options?.score?.method : null
-    def isByPairs = !study.holds_counts || method == ['diffdomain']
     def pairs = study.contrasts.collect { contrast -> contrast.reference.samples.join(',') + ':' + contrast.target.samples.join(',') }
     return [
         'resolution': sizes.tads,
@@ -20,15 +19,14 @@ def scoringOptions(study, shard) {
         'loop-resolution': sizes.loops,
         'contact-resolution': sizes.contacts,
         'method': method,
-        'pair': isByPairs ? pairs.unique() : null,
+        'pair': method == ['diffdomain'] ? pairs.unique() : null,
         'shard': "${shard}/${study.shards}",
     ]
 }
 
 // The study's contrasts, and its test across conditions, each with what they share.
 def testsOf(study) {
-    def across = study.holds_counts ? study.across : null
-    return (study.contrasts + [across]).findAll().collect { test -> test + study.subMap('scores', 'consensus', 'matched', 'columns') }
+    return (study.contrasts + [study.across]).findAll().collect { test -> test + study.subMap('scores', 'consensus', 'matched', 'columns') }
 }
 
 // A formula names its samples by their columns.

@@ -1,5 +1,6 @@
 """The compiled passes over pixels, and the quick inverses, against plain arithmetic on dense arrays."""
 
+import itertools
 from unittest import mock
 
 import numpy as np
@@ -14,6 +15,8 @@ from hicdelta.contacts.matrix import band
 from hicdelta.contacts.offsets import fit_offsets
 from hicdelta.contacts.scaled import Readings, ScaledBand
 from hicdelta.io import bands
+from hicdelta.rearrangements.blocks import Block
+from hicdelta.rearrangements.visibility import Visibility
 from hicdelta.stats.inverses import pseudo_inverses
 
 seeds, slow_at_first = st.integers(0, 999), settings(deadline=None, max_examples=30)
@@ -65,14 +68,46 @@ def test_inverses_equal_numpys_whatever_the_rank(seed, size):
 
 
 @slow_at_first
-@given(seeds, st.integers(1, 40), st.integers(2, 7), st.sampled_from(["i4", "f8"]))
-def test_the_loops_for_large_matrices_equal_dense_arithmetic(seed, n, factor, dtype):
+@given(
+    seeds, st.integers(1, 300), st.integers(2, 7), st.sampled_from(["i4", "f8"]), st.sampled_from([0, 10**9])
+)
+def test_products_and_coarsening_equal_dense_arithmetic_compiled_or_not(seed, n, factor, dtype, fewest):
     rng = np.random.default_rng(seed)
-    square, vector = np.triu(rng.poisson(rng.random() * 2, (n, n)), 1).astype(dtype), rng.random(n)
+    square, vector = np.triu(rng.poisson(rng.random() ** 4 * 2, (n, n)), 1).astype(dtype), rng.random(n)
     joins = np.arange(n) // factor == np.arange(-(-n // factor))[:, None]
-    with mock.patch.object(matrix, "WORTH_COMPILING", 0):
-        product = matrix.symmetric_product(sparse.csr_array(square), vector)
+    with mock.patch.multiple(matrix, WORTH_COMPILING=fewest, _are_kernels_loaded=lambda: False):
+        product = matrix.symmetric_product(sparse.csr_array(square), vector, is_repeated=seed % 2 == 0)
         coarse = matrix.coarsen(sparse.csr_array(square), factor)
     np.testing.assert_allclose(product, (square + square.T) @ vector)
     assert np.array_equal(coarse.toarray(), joins @ square @ joins.T)
     assert coarse.data.all() and coarse.has_canonical_format
+
+
+@slow_at_first
+@given(seeds, st.integers(1, 5), st.booleans())
+def test_patches_hold_the_pixels_around_their_corners(seed, reach, is_within):
+    rng, sizes = np.random.default_rng(seed), (30, 30 if is_within else 17)
+    biases = [np.append(1, rng.random(n - 1) * (rng.random(n - 1) < 0.8)) for n in sizes]
+    first, second = (Visibility("1", 1, bias, rng.random(len(bias) + 1), None) for bias in biases)
+    square = rng.poisson(3 * rng.random(), sizes)
+    square = np.triu(square) if is_within else square
+    block = Block(sparse.csr_array(square), first, first if is_within else second)
+    corners = np.column_stack([*(rng.integers(n, size=20) for n in sizes), rng.choice([-1, 1], (20, 2))])
+
+    expected, rows, columns = np.zeros((3, 20, 2 * reach, 2 * reach)), block.first.bins, block.second.bins
+    for (index, corner), u, v in itertools.product(enumerate(corners), *[range(-reach, reach)] * 2):
+        (place,) = block.places(corner[None])
+        down, across = place + corner[2:] * (u, v)
+        if not (0 <= down < len(rows) and 0 <= across < len(columns)):
+            continue
+        i, j = rows[down], columns[across]
+        seen, apart = (
+            block.first.bias[i] * block.second.bias[j],
+            abs(i - rows[place[0]]) + abs(j - columns[place[1]]),
+        )
+        joined = block.joined[min(apart + 1, len(block.joined) - 1)] * (min(u, v) >= 0)
+        if j > i or not is_within:
+            usual = block.usual[(j - i) * is_within]
+            expected[:, index, reach + u, reach + v] = square[i, j], seen * usual, seen * joined
+    np.testing.assert_allclose(block.patches(corners, reach), expected, rtol=1e-6)
+    np.testing.assert_allclose(block.patches(corners, reach, layers=2), expected[:2], rtol=1e-6)

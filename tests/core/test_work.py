@@ -1,5 +1,6 @@
 """How the tools share out their work."""
 
+import os
 from collections import Counter
 
 import pytest
@@ -50,3 +51,46 @@ def test_scc_of_all_pairs_reads_each_map_once(tool, folder, tmp_path, monkeypatc
     monkeypatch.setattr(ContactMap, "counts", counted)
     tool("scc", *(folder / name for name in SAMPLES), "--outdir", tmp_path)
     assert list(reads.values()) == [1] * 4 * 4
+
+
+def test_steps_that_share_a_start_write_what_each_would_alone(command, tool, folder, tmp_path):
+    maps = [folder / name for name in SAMPLES[:2]]
+    done = command(
+        "quality", *maps, "--outdir", tmp_path / "both", "--then", "scc", *maps, "--outdir", tmp_path / "both"
+    )
+    assert done.returncode == 0
+    for step in ("quality", "scc"):
+        tool(step, *maps, "--outdir", tmp_path / "apart")
+    both, apart = (
+        {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in ("both", "apart")
+    )
+    assert both == apart and {"quality.tsv", "scc.tsv"} <= set(both)
+
+
+@pytest.mark.parametrize("later", [[], ["run"], ["sc", "a.cool"]])
+def test_a_further_step_must_be_named_before_any_runs(command, folder, tmp_path, later):
+    done = command("quality", folder / SAMPLES[0], "--outdir", tmp_path, "--then", *later)
+    assert done.returncode == 2 and "--then needs the name of a step" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_further_step_follows_one_that_fails(command, folder, tmp_path):
+    outdir = ["--outdir", tmp_path]
+    done = command("quality", "gone.cool", *outdir, "--then", "quality", folder / SAMPLES[0], *outdir)
+    assert done.returncode == 2 and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        ["difftad", *SIDES[1:3], "--tads=tads.bed", "--method=diffdomain", "--output={}/a.tsv"],
+        ["prepare", SAMPLES[0], "--output={}/a.mcool"],
+        ["scc", *SAMPLES, "--outdir={}"],
+    ],
+    ids=["diffdomain", "prepare", "scc"],
+)
+def test_small_jobs_load_no_compiler(command, folder, tmp_path, line):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = command(*(word.format(tmp_path) for word in line), cwd=folder, env=environment)
+    loaded = {row.split("|")[-1].strip() for row in done.stderr.splitlines()}
+    assert done.returncode == 0 and "pandas" in loaded and "numba" not in loaded

@@ -149,7 +149,7 @@ def test_a_stored_band_gives_the_same_tads_and_tests(depth, tmp_path, monkeypatc
         for source, path in zip(sources, paths, strict=True):
             api.prepare(source, resolution="10kb").write(path)
         tests = [api.difftad(*paths, tads=tads, method=method) for method in ("counts", "diffdomain")]
-        found.append([api.tads(paths[0]).insulation, *tests])
+        found.append([api.tads(paths[0]).insulation, api.pileup(tads, *paths), *tests])
     assert all(before.equals(after) for before, after in zip(*found, strict=True))
     assert open_map(paths[0]).stored_without_spikes("2", 10_000, 400).spikes.tolist() == [[5, 430], [20, 40]]
     whole, prepared = truths[0].cis("chr2"), open_map(paths[0])

@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from hicdelta import api
+from hicdelta.contacts.matrix import Contacts
 from hicdelta.contacts.offsets import comparable
 from hicdelta.contacts.pooling import pooled
+from hicdelta.differential.normalised import as_noisy_as_counts
 from hicdelta.domains.agreement import shared_share
 from hicdelta.io.maps import open_map
+from hicdelta.io.maps.write import write_map
 from hicdelta.io.results import read_table
 from hicdelta.simulate.chromosome import random_chromosome
 from hicdelta.simulate.libraries import draw_library
@@ -67,3 +71,43 @@ def test_maps_on_a_small_scale_are_still_made_to_agree_beyond_tads(dumps):
     bias = np.where(np.arange(first.n_bins) == 50, 2.0, 1.0)
     one, other = comparable([first, replace(first, weights=first.weights * bias)])
     assert other.weights[50] / one.weights[50] == pytest.approx(1, abs=0.05)
+
+
+def test_the_noise_of_counts_comes_back_whatever_the_unit():
+    rng = np.random.default_rng(0)
+    counts = sparse.csr_array(np.triu(rng.poisson(20, (600, 600))))
+    for unit in (1e-6, 37.5):
+        restored = as_noisy_as_counts(Contacts("1", 600 * BIN, BIN, counts * unit, np.ones(600)))
+        assert restored.sum() / counts.sum() == pytest.approx(1, abs=0.1)
+
+
+@pytest.fixture(scope="module")
+def balanced_study(tool, tmp_path_factory):
+    """The demo's libraries, each beside its balanced values."""
+    folder = tmp_path_factory.mktemp("study")
+    tool("simulate", "--outdir", folder)
+    for path in list(folder.glob("*.cool")):
+        source, levels = open_map(path), []
+        for chrom in source.chromsizes:
+            raw = source.read(chrom, source.resolutions[0])
+            weights = sparse.diags_array(np.nan_to_num(raw.weights))
+            values = sparse.csr_array(weights @ raw.counts @ weights).sorted_indices() / 1234.5
+            levels.append([replace(raw, counts=values, weights=raw.weights * 0 + 1)])
+        write_map(folder / f"kr_{path.name}", source.chromsizes, levels)
+    return folder
+
+
+@pytest.mark.parametrize("reference", ["kr_control", "control"])
+@pytest.mark.parametrize("replicates", [(1,), (1, 2)])
+def test_changed_tads_are_found_in_balanced_maps_and_no_others(balanced_study, reference, replicates):
+    sides = ([balanced_study / f"{name}_{k}.cool" for k in replicates] for name in (reference, "kr_treated"))
+    tested = api.difftad(*sides, balanced_study / "tads.bed")
+    is_planted = read_table(balanced_study / "truth.tsv")["change"] != "none"
+    assert set(tested["method"]) == {"counts"} and "holds no raw counts" in tested.notes[0]
+    assert tested["called"][is_planted].mean() > 0.7 and tested["called"][~is_planted].mean() <= 0.05
+
+
+def test_balancing_alone_is_no_change(balanced_study):
+    sides = [balanced_study / "control_1.cool"], [balanced_study / "kr_control_2.cool"]
+    for tested in (api.difftad(*sides, balanced_study / "tads.bed"), api.diffboundary(*sides)):
+        assert tested["called"].count() > 20 and not tested["called"].any()

@@ -55,6 +55,12 @@ class Run:
         return {str(path.relative_to(self.results)): path.read_bytes() for path in files}
 
 
+def steps_of(module):
+    """The tools that a module starts."""
+    source = (Path(__file__).parents[2] / "modules" / module / "main.nf").read_text()
+    return set(re.findall(r"(?:hicdelta-|--then )(\w+) ", source))
+
+
 def differing(first, second):
     assert len(first) > 20
     return sorted(name for name in first | second if first.get(name) != second.get(name))
@@ -110,10 +116,14 @@ def run_foreign(maps, folder, *arguments, **options):
     foreign = shutil.copytree(here / "foreign", folder / "foreign")
     for name in re.findall(r"modules/\w+", (foreign / "main.nf").read_text()):
         shutil.copytree(here.parents[1] / name, foreign / name)
+    shutil.unpack_archive(here.parent / "release/results.tar.xz", foreign, filter="data")
     run = start(folder, "run", foreign, "--maps", maps / "*_1.cool", *arguments, **options).succeeded()
     called = pd.read_csv(run.results / "mine.tads.bed", sep="\t", header=None)
     tested = run.table("treatment/tads.tsv")
     assert set(tested["chrom"]) == {"chr2"} and tested["pvalue"].count() == len(called) > 5
+    assert len(run.table("all/scc.tsv")) == 1 and len(run.table("all/quality.tsv")) == 2
+    assert "subtype" in run.table("typed/tads.tsv")
+    assert (run.results / "earlier/tracks/igv_session.xml").stat().st_size
     return run
 
 

@@ -17,7 +17,7 @@ from benchmarks.harness import peer_python
 from hicdelta import __version__, cli
 from hicdelta.cli import steps
 from hicdelta.features import NAMES
-from tests.pipeline.driver import OLDEST, STRICT, engine, launch, start
+from tests.pipeline.driver import OLDEST, STRICT, engine, launch, start, steps_of
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "nextflow_schema.json").read_text())
@@ -69,9 +69,11 @@ def test_each_module_is_given_its_own_meta():
     for path in ROOT.glob("subworkflows/**/*.nf"):
         source = path.read_text()
         for module in re.findall(r"include \{.*\} from '.*modules/(\w+)'", source):
-            assert f"('{module}', " in source, f"{module} in {path}"
+            for step in steps_of(module):
+                assert f"('{step}', " in source, f"{step} in {path}"
             included.add(module)
-    assert included == {path.name for path in ROOT.glob("modules/*")}
+    alone = set(re.findall(r"modules/(\w+)", (ROOT / "tests/pipeline/foreign/main.nf").read_text()))
+    assert included | alone == {path.name for path in ROOT.glob("modules/*")}, "some test must run each"
     assert "ext.args =" not in "".join(path.read_text() for path in ROOT.glob("conf/*")), "it is the user's"
 
 

@@ -59,7 +59,7 @@ def test_maps_too_coarse_for_tads_still_give_compartments(nextflow, data, tmp_pa
     assert run.table("differential/time/compartments.tsv")["pvalue"].notna().sum() > 100
     states = run.table("differential/all_conditions/compartment_states.tsv")
     assert list(states.filter(like=".score")) == ["t1.score", "t2.score", "t3.score"]
-    assert not run.processes() & {"TADS", "SUBTYPES", "RECONSTRUCT"}
+    assert not run.processes() & {"TADS", "PILEUP", "RECONSTRUCT"}
     assert run.table("differential/stage2_vs_stage1/compartments.tsv")["pvalue"].notna().sum() > 100
     check_methods(run.results)
     assert "How many loops changed? Not sought" in words(run.results, "header")
@@ -106,7 +106,8 @@ def test_single_sample(nextflow, simulated, tmp_path):
     sheet = write_sheet(tmp_path / "samples.csv", [["only", "only", lane] for lane in lanes])
     run = nextflow("--input", sheet, "--skip_structure", "false", "--chromosomes", "2").succeeded()
     assert {"TADS", "COMPARTMENTS", "RECONSTRUCT", "REPORT"} <= run.processes()
-    assert not run.processes() & {"SCC", "MERGE", "SCORE"}
+    assert not run.processes() & {"MERGE", "SCORE"}
+    assert len(run.table("replicates/quality.tsv")) == 1 and not (run.results / "replicates/scc.tsv").exists()
     assert set(run.table("structure/only.coordinates.tsv")["chrom"]) == {"chr2"}
     summed = open_map(run.results / "maps/only.mcool").contacts_within("chr2")
     assert summed == sum(open_map(lane).contacts_within("chr2") for lane in lanes)

@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from hicdelta.features import NAMES
+from tests.pipeline.driver import steps_of
 
 ROOT = Path(__file__).parents[2]
 IMAGE_OF = {
@@ -52,8 +53,8 @@ def imports_of(name):
     return found | {name.rpartition(".")[0] or name}
 
 
-def needs_of(step):
-    reached, waiting = set(), {"hicdelta.cli", f"hicdelta.api.steps.{step}"}
+def needs_of(module):
+    reached, waiting = set(), {"hicdelta.cli", *(f"hicdelta.api.steps.{step}" for step in steps_of(module))}
     while waiting:
         reached |= waiting
         ours = [name for name in waiting if name.startswith("hicdelta")]

@@ -80,7 +80,7 @@ def test_records_checksums_versions_and_parameters(baseline):
     versions = yaml.safe_load((info / "versions.yml").read_bytes())
     assert versions["Workflow"] == {"hicdelta": __version__, "Nextflow": STRICT}
     assert versions["Libraries"]["pandas"] == pd.__version__
-    assert versions["HICDELTA:REPLICATES:SCC"] == {"hicdelta": __version__}
+    assert versions["HICDELTA:REPLICATES:AGREEMENT"] == {"hicdelta": __version__}
     parameters = json.loads((info / "params.json").read_bytes())
     assert (parameters["block"], parameters["fdr"]) == (baseline.column, 0.05)
 
@@ -126,8 +126,8 @@ def test_resume_follows_the_parameters_there_and_back(baseline, pipeline):
     notes.write_text("the user's own\n")
 
     strict = resume("--min_effect", "9")
-    assert {"COMPARE", "SUBTYPES", "PILEUP", "ENRICH", "SUPERPOSE", "REPORT", "TRACKS"} <= strict.processes()
-    assert not strict.processes() & {"CHECK", "PREPARE", "MERGE", "SCC", "TADS", "SCORE", "RECONSTRUCT"}
+    assert {"COMPARE", "PILEUP", "ENRICH", "SUPERPOSE", "REPORT"} <= strict.processes()
+    assert not strict.processes() & {"CHECK", "PREPARE", "MERGE", "AGREEMENT", "TADS", "SCORE", "RECONSTRUCT"}
     assert not any(path.stat().st_size for path in strict.results.glob("differential/*/changed.bed"))
     assert list(notes.parent.iterdir()) == [notes]
     notes.unlink()
@@ -204,7 +204,7 @@ def test_from_git_through_slurm_with_no_shared_inputs(baseline, pipeline, served
     ]
     assert len(jobs) == len(baseline.tasks) + 2, "with a retry, and the task that publishes"
     assert all("-p short" in job and "--account=lab" in job for job in jobs)
-    memory = [int(job.split("--mem ")[1].split("M")[0]) for job in jobs if "_SCC_" in job]
+    memory = [int(job.split("--mem ")[1].split("M")[0]) for job in jobs if "_AGREEMENT_" in job]
     assert len(memory) == 2
     assert memory[0] < memory[1] == 2048, "more than before, but within --max_memory"
     assert all("-t 00:07:00" in job for job in jobs if "_REPORT_" in job), "the institution's own setting"

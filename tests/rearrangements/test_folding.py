@@ -107,9 +107,17 @@ def test_epha4_fuses_with_its_neighbour_only_without_the_boundary(data):
 def test_a_deletion_makes_neither_a_verdict_nor_stronger_tads_beside_it(data):
     maps = [data / "epha4_capture" / f"{name}.cool" for name in ("wt", "delB", "delBs", "invF")]
     tads = api.consensus(maps)
-    scores = api.score(maps, tads=tads, kind=["tads", "compartments"], pair=["wt:delB"])
+    scores = api.score(maps, tads=tads, kind=["tads", "compartments"], method="diffdomain", pair=["wt:delB"])
     tables = api.compare(scores, ["wt"], ["delB"]).tables
     compartments = tables["genome"].set_index("measure").loc["compartments"]
     assert pd.isna(compartments["verdict"]) and "rearranged" in compartments["reason"]
     untouched = tables["tads"].query("end < 75_400_000")["effect"].dropna()
     assert len(untouched) > 10 and abs(untouched.median()) < 0.1
+
+
+@pytest.mark.parametrize("mutant", ["delB", "delBs", "invF"])
+def test_the_tads_beside_a_rearrangement_are_not_called_in_normalised_maps(data, mutant):
+    maps = [data / "epha4_capture" / f"{name}.cool" for name in ("wt", mutant)]
+    tested = api.difftad(maps[:1], maps[1:], api.consensus(maps))
+    assert tested["rearrangement"].count() > 3 and tested["called"].count() > 30
+    assert tested["called"].dropna().mean() <= 0.05

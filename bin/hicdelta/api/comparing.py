@@ -11,7 +11,6 @@ from hicdelta.api.arguments import Chromosomes, Within, labels
 from hicdelta.api.inputs import Inputs, Map, map_list, open_inputs
 from hicdelta.api.intervals import TableSource
 from hicdelta.contacts.matrix import Contacts
-from hicdelta.differential import Method
 from hicdelta.differential.calls import Criteria
 from hicdelta.errors import InputError
 from hicdelta.features.job import merged
@@ -44,13 +43,6 @@ class Experiment:
 
     def trial(self, criteria: Criteria) -> Trial:
         return Trial.of_conditions(self.conditions, self.design, criteria)
-
-    def method(self, wanted: Method) -> tuple[Method, list[str]]:
-        """The method that the maps allow, and a note if it is not the wanted one."""
-        method, notes = possible_method(wanted, self.inputs)
-        if method is Method.diffdomain and len(set(self.conditions)) > 2:
-            raise InputError("DiffDomain compares only two conditions", "Test raw counts, or two at a time")
-        return method, notes
 
 
 def open_experiment(
@@ -89,12 +81,3 @@ def with_conditions(
     if len({name.casefold() for name in conditions}) < len(set(conditions)):
         raise InputError("Some conditions differ only in upper and lower case", "Spell each the same way")
     return others, conditions
-
-
-def possible_method(wanted: Method, inputs: Inputs) -> tuple[Method, list[str]]:
-    normalised = [each.name for each in inputs.maps if not each.holds_counts]
-    if wanted is Method.counts and normalised:
-        return Method.diffdomain, [
-            f"{normalised[0]} holds no raw counts, so TADs are tested as in DiffDomain."
-        ]
-    return wanted, []

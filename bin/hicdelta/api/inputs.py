@@ -44,6 +44,13 @@ class Inputs:
         return all(contact_map.holds_counts for contact_map in self.maps)
 
     @property
+    def balance_notes(self) -> list[str]:
+        """What to tell the user of scores of TADs and boundaries, if a map is normalised."""
+        normalised = [each.name for each in self.maps if not each.holds_counts]
+        outcome = "all maps are compared as balanced, and changes of strength look smaller than they are"
+        return [f"{name} holds no raw counts, so {outcome}." for name in normalised[:1]]
+
+    @property
     def _stored(self) -> bin_sizes.Stored:
         require_common_bins(self.maps)
         return [contact_map.resolutions for contact_map in self.maps]

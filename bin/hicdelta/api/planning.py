@@ -90,8 +90,6 @@ def make_plan(
     maps = _maps_of_samples(design, rows_of_samples(sheet), by_row, locator, problems)
     notes += [locator.as_written(note, files) for each in maps.values() for note in each.notes]
     _check_values(design, maps, problems)
-    if formula and not all(each.holds_counts for each in maps.values()):
-        problems.add("--design", "Normalised maps can only be compared two at a time", "Give raw counts")
     genome: dict[str, int] = {}
     kept: dict[str, int] = {}
     compartment_bin = COMPARTMENT_BIN
@@ -219,7 +217,7 @@ def _check_values(design: StudyDesign, maps: Mapping[int, ContactMap], problems:
     if normalised:
         design.notes.append(
             f"The maps of {listed([each.name for each in normalised.values()])} hold normalised values, not "
-            "counts, so TADs are tested with DiffDomain as published. Raw counts allow the default test."
+            "counts, so all maps are compared as balanced. Loops and copy number need raw counts."
         )
 
 

@@ -76,9 +76,15 @@ def read_without_spikes(
 
     With `diagonals`, the pixels beyond these may be missing.
     """
+    return _with_spikes_apart(source, chrom, resolution, diagonals)[0]
+
+
+def _with_spikes_apart(
+    source: Readable, chrom: str, resolution: int, diagonals: int | None = None
+) -> tuple[Contacts, Ints]:
     if not source.is_captured and (stored := source.stored_without_spikes(chrom, resolution, diagonals)):
-        return stored.contacts
-    return despiked(source.read(chrom, resolution), source.holds_counts, source.is_captured)[0]
+        return stored.contacts, stored.spikes
+    return despiked(source.read(chrom, resolution), source.holds_counts, source.is_captured)
 
 
 def despiked(raw: Contacts, holds_counts: bool = True, is_captured: bool = False) -> tuple[Contacts, Ints]:
@@ -95,6 +101,10 @@ class Libraries:
     def __init__(self, maps: Sequence[Readable], chrom: str, resolution: int) -> None:
         self._maps, self._chrom, self._resolution = maps, chrom, resolution
         self._spikes: dict[int, Ints] = {}
+
+    @property
+    def hold_counts(self) -> bool:
+        return all(each.holds_counts for each in self._maps)
 
     def __iter__(self) -> Iterator[sparse.csr_array]:
         return (self[index] for index in range(len(self._maps)))
@@ -146,7 +156,7 @@ class Libraries:
         return map(self._balanced, range(len(self._maps)))
 
     def _balanced(self, index: int) -> Contacts:
-        contacts = read_without_spikes(self._maps[index], self._chrom, self._resolution)
+        contacts, self._spikes[index] = _with_spikes_apart(self._maps[index], self._chrom, self._resolution)
         if not self._captures:
             return contacts
         counts = self._captured_alike(index, contacts.counts)
@@ -171,7 +181,7 @@ class Libraries:
 
     @cached_property
     def _captures(self) -> list[Capture]:
-        if len(self._maps) < 2 or not all(each.holds_counts for each in self._maps) or self.baits is None:
+        if len(self._maps) < 2 or not self.hold_counts or self.baits is None:
             return []
         return [fit_capture(self._alone(index), self.baits) for index in range(len(self._maps))]
 

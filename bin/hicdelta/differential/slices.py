@@ -113,7 +113,7 @@ class _Sums:
             observed = (observed - self._sums(library.background, self._weights)[0]).clip(min=0)
         (expected,) = self._sums(library.expected, self._weights)
 
-        is_known = (expected > LEAST_EXPECTED * self._one_contact).all(axis=0)
+        is_known = ((expected > LEAST_EXPECTED * self._one_contact) & (self._one_contact > 0)).all(axis=0)
         contact = np.where(is_known, self._one_contact, np.nan)
         observed, expected = observed + HALF_A_CONTACT * contact, expected + HALF_A_CONTACT * contact
         inside, beside = np.log2(observed / expected)

@@ -16,7 +16,8 @@ from hicdelta.contacts.pooling import pooled
 from hicdelta.contacts.resolution import require_within_limit
 from hicdelta.differential.decay import decay_scores
 from hicdelta.differential.library_measures import library_measures
-from hicdelta.differential.scores import NO_COUNTS, NOT_ANALYSED, Scored, Scores, combined, unknown_scores
+from hicdelta.differential.normalised import for_offsets
+from hicdelta.differential.scores import NOT_ANALYSED, Scored, Scores, combined, unknown_scores
 from hicdelta.differential.spans import band_width
 from hicdelta.parallel import parallel_map
 
@@ -78,8 +79,6 @@ class Job:
 
     def unscored(self, features: pd.DataFrame) -> Scores:
         """NaN and a reason for those of the features that the shared reading cannot reach."""
-        if not self.hold_counts:
-            return unknown_scores(features, len(self.maps), NO_COUNTS)
         return unknown_scores(
             features[~features["chrom"].isin(self.chromsizes)], len(self.maps), NOT_ANALYSED
         )
@@ -99,7 +98,7 @@ class OpenChromosome:
 
     @property
     def offsets(self) -> Offsets:
-        return self._offsets or self._fit(self.counts(self.size).near_and_sums(band_width(self.size)))
+        return self._offsets or self._fit(for_offsets(self.counts(self.size), band_width(self.size)))
 
     def coverages(
         self, size: int, take: Callable[[sparse.csr_array], sparse.csr_array]
@@ -111,8 +110,11 @@ class OpenChromosome:
         return [coverage(counts, size) for counts in passing]
 
     def measures(self) -> Scored:
-        """Those of the libraries themselves, unless it would take a reading that the job does not ask for."""
-        if self._offsets is None and not self._job.everywhere:
+        """Those of the libraries themselves, unless it would take a reading that the job does not ask for.
+
+        Balancing takes away what they measure.
+        """
+        if not self._job.hold_counts or (self._offsets is None and not self._job.everywhere):
             return Scored()
         own = library_measures(self.offsets, self.name, self._job.chromsizes[self.name], self.size)
         size, coverages = self._job.decay_size, self.offsets.coverages
@@ -144,7 +146,7 @@ class Scorer:
         self.settings: dict[str, object] = {}  # those that it settled itself; the same in every shard
 
     def on(self, chromosome: OpenChromosome) -> Scored:
-        """Called for each chromosome, in parallel, if the maps hold raw counts."""
+        """Called for each chromosome, in parallel."""
         return Scored()
 
     def afterwards(self) -> Scored:
@@ -160,6 +162,6 @@ def run_scorers(job: Job, scorers: Sequence[Scorer]) -> Scored:
         chromosome = OpenChromosome(job, name)
         return [*(scorer.on(chromosome) for scorer in in_turn), chromosome.measures()]
 
-    longest_first = sorted(job.chromosomes, key=lambda name: -job.chromsizes[name]) if job.hold_counts else []
+    longest_first = sorted(job.chromosomes, key=lambda name: -job.chromsizes[name])
     parts = [part for found in parallel_map(score, longest_first, job.threads) for part in found]
     return combined([*parts, *(scorer.afterwards() for scorer in scorers)], genome)

@@ -29,7 +29,7 @@ def coarse_picture(block: Block, size: int, chromsizes: Chromsizes) -> dict[str,
     if block.is_within:
         exposure = np.triu(exposure) - np.diag(exposure.diagonal() / 2)
     rows, columns = np.nonzero(exposure)
-    table = {}
+    table: dict[str, np.ndarray] = {}
     for number, side, bins in zip("12", sides, (rows, columns), strict=True):
         ends = np.minimum((bins + 1) * size, chromsizes[side.chrom])
         names = np.full(len(bins), side.chrom, object)

@@ -186,7 +186,9 @@ def _bins(run: Run) -> list[str]:
 
 def _libraries(run: Run) -> list[str]:
     if not run.plan.holds_counts:
-        return ["Some maps hold normalised values, not counts, so their depth and noise are unknown."]
+        return [
+            "Some maps hold normalised values: their depth is unknown, and changes of strength look smaller."
+        ]
     table = run.files.table("replicates/quality.tsv")
     if table is None:
         return []

@@ -66,4 +66,6 @@ def diffboundary(
     )
     compared = compare_kinds(scores.scored, experiment.trial(criteria))
     notes = [NONE_FOUND] if boundaries is None and wanted.empty else compared.notes
-    return TestedFeatures(compared, {"resolution": size}, notes + capture_notes(inputs.maps))
+    return TestedFeatures(
+        compared, {"resolution": size}, notes + capture_notes(inputs.maps) + inputs.balance_notes
+    )

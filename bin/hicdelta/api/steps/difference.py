@@ -17,6 +17,7 @@ from hicdelta.contacts.libraries import Libraries
 from hicdelta.contacts.offsets import fit_offsets
 from hicdelta.contacts.resolution import require_within_limit
 from hicdelta.differential import Method
+from hicdelta.differential.normalised import for_offsets
 from hicdelta.differential.pictures import residuals
 from hicdelta.differential.spans import MAX_BINS, snap
 from hicdelta.errors import InputError, NotComputable
@@ -71,7 +72,7 @@ def difference(
         method: Our test of counts, or DiffDomain as published.
     """
     experiment = open_experiment(reference, target, block, None)
-    inputs, (method, notes) = experiment.inputs, experiment.method(method)
+    inputs = experiment.inputs
     size = base_pairs(resolution) or inputs.tad_resolution()
     chrom, start, end = parse_region(region, inputs.chromsizes)
     require_within_limit(inputs.chromsizes[chrom], size)
@@ -87,18 +88,15 @@ def difference(
     ends = (starts + size).to_numpy().clip(max=inputs.chromsizes[chrom])
     bins = pd.DataFrame({"chrom": chrom, "start": starts, "end": ends})
     table = bins.join(pd.DataFrame(values, columns=starts))
-    return Difference(table, settings={"method": method, "resolution": size}, notes=notes)
+    return Difference(table, settings={"method": method, "resolution": size})
 
 
 def _residuals(experiment: Experiment, chrom: str, start: int, end: int, size: int) -> tuple[int, Floats]:
     span = snap(np.array([start, end]), size, -(-experiment.inputs.chromsizes[chrom] // size))
     libraries = Libraries(experiment.inputs.maps, chrom, size)
+    width = int(np.clip(span[1] - span[0], 1, MAX_BINS))
     offsets = fit_offsets(
-        libraries,
-        size,
-        int(np.clip(span[1] - span[0], 1, MAX_BINS)),
-        BandFile(),
-        spikes=lambda: libraries.spikes,
+        for_offsets(libraries, width), size, width, BandFile(), spikes=lambda: libraries.spikes
     )
     if reason := obstacle(span, offsets.valid):
         raise NotComputable(reason)

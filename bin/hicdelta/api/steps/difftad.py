@@ -91,9 +91,11 @@ def difftad(
     experiment = open_experiment(reference, target, block, chromosomes, shard, maps, condition, baits=baits)
     if method is Method.diffdomain and junctions is None:  # as published, it calls rearranged TADs too
         junctions = NONE
-    inputs, (method, notes) = experiment.inputs, experiment.method(method)
+    if method is Method.diffdomain and len(set(experiment.conditions)) > 2:
+        raise InputError("DiffDomain compares only two conditions", "Test two at a time, or without --method")
+    inputs = experiment.inputs
     size = base_pairs(resolution) or inputs.tad_resolution()
-    notes += capture_notes(inputs.maps)
+    notes = capture_notes(inputs.maps) + (inputs.balance_notes if method is Method.counts else [])
     listed = as_tads(tads, inputs.chromsizes)
     wanted = wanted_tads(listed, inputs, chromosomes is None and shard.startswith("1/"), tads)
     settings = {"method": method, "resolution": size}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import pandas as pd
 
 from hicdelta.api.arguments import Chromosomes, Fdr, File, Length, Threads, Within, base_pairs
-from hicdelta.api.comparing import MinEffect, possible_method
+from hicdelta.api.comparing import MinEffect
 from hicdelta.api.inputs import Maps, open_inputs
 from hicdelta.api.intervals import TableSource, as_tads
 from hicdelta.api.score_sets import ScoreSet
@@ -67,7 +67,7 @@ def distances(
     inputs = open_inputs(maps, chromosomes)
     if len(inputs.maps) < 2:
         raise InputError("One map has nothing to differ from", "Give two or more")
-    (method, notes), size = possible_method(method, inputs), base_pairs(resolution) or inputs.tad_resolution()
+    size = base_pairs(resolution) or inputs.tad_resolution()
     wanted = wanted_tads(as_tads(tads, inputs.chromsizes), inputs, False, tads)
     wanted = wanted[wanted["chrom"].isin(sampled_chromosomes(wanted, inputs.chromsizes, enough))]
     criteria, pairs = Criteria(adjust, fdr, min_effect), list(combinations(range(len(inputs.maps)), 2))
@@ -84,4 +84,4 @@ def distances(
         scores = scored(threads=threads).scores["tads"]
         calls = parallel_map(lambda pair: differs(scores, pair, criteria), pairs, threads)
     settings = {"method": method, "resolution": size, **criteria.settings}
-    return Distances(distance_table(inputs.names, calls), settings=settings, notes=notes)
+    return Distances(distance_table(inputs.names, calls), settings=settings)

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from hicdelta.api.arguments import Chromosomes, File, Length, Option, Shard, Threads, base_pairs, labels
-from hicdelta.api.comparing import possible_method
 from hicdelta.api.inputs import Maps, open_inputs
 from hicdelta.api.intervals import TableSource, as_tads
 from hicdelta.api.junction_lists import junctions_for_scores
@@ -63,7 +62,7 @@ def score(
         loop_resolution: The finest bin size for loops. By default it follows their anchors and the depth.
         contact_resolution: The side of the smallest tiles of contacts. By default it follows the data.
         kind: Score only this kind of feature, such as tads. By default, all that are given or need no list.
-        method: For TADs: our test of counts, or DiffDomain as published, which normalised maps always get.
+        method: For TADs: our test of counts, or DiffDomain as published.
         pair: For DiffDomain: the names of a reference's maps, and after a colon those of its target.
         shard: "I/N", for only the I-th of N groups of chromosomes of about equal length.
     """
@@ -84,7 +83,6 @@ def score(
     if unlisted := [name for name in labels(kind) if name in given and given[name] is None]:
         raise InputError(f"--kind {unlisted[0]} needs a list of them", f"Give it with --{unlisted[0]}")
     pairs = [_pair(text, inputs.names) for text in labels(pair)]
-    method, notes = possible_method(method, inputs) if pairs and tads is not None else (method, [])
     if method is Method.diffdomain and tads is not None and not pairs:
         raise InputError("DiffDomain measures two conditions at a time", "Name their maps with --pair")
     orientation = orienting_track(track, fasta, genes, inputs.chromsizes, coarse)
@@ -109,7 +107,7 @@ def score(
     )
     settings = {"resolution": size, "compartment_resolution": coarse, "oriented_by": orientation.source}
     scores.settings = {**settings, "method": method, **scores.settings}
-    scores.notes = [*notes, *orientation.notes]
+    scores.notes = [*(inputs.balance_notes if has_features else []), *orientation.notes]
     return scores
 
 

@@ -30,6 +30,10 @@ OFFSETS = (
     "background of random ligation. Where libraries differed in copy number, the contacts across each step "
     "were left out."
 )
+BALANCED = (
+    "As some maps held no raw counts, all were compared as balanced. Each library's counting noise was read "
+    "from the scatter of its neighbouring pixels, and it was measured against the pool of all."
+)
 GENOME = (
     "Each kind of feature as a whole, the distance decay and the background were also tested for a shift "
     "between conditions, with libraries as the replicates."
@@ -55,7 +59,11 @@ def _modelled(run: Run) -> list[Kind]:
 
 
 def score(run: Run) -> list[str]:
-    modelled, said = _modelled(run), [OFFSETS] if run.plan.holds_counts and not run.is_first_format else []
+    modelled, said = _modelled(run), []
+    if not run.is_first_format and run.plan.holds_counts:
+        said.append(OFFSETS)
+    elif not run.is_first_format and {"tads", "boundaries"} & {kind.id for kind in modelled}:
+        said.append(BALANCED)
     for kind, rows in _tested(run).items():
         is_first = run.is_first_format and kind in modelled
         said.append(f"{FIRST_TESTS[kind.id]}." if is_first else kind.words_for(rows).scoring)
