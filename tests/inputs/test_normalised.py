@@ -99,12 +99,18 @@ def balanced_study(tool, tmp_path_factory):
 
 @pytest.mark.parametrize("reference", ["kr_control", "control"])
 @pytest.mark.parametrize("replicates", [(1,), (1, 2)])
-def test_changed_tads_are_found_in_balanced_maps_and_no_others(balanced_study, reference, replicates):
+def test_changed_tads_are_found_in_balanced_maps_and_few_others(balanced_study, reference, replicates):
     sides = ([balanced_study / f"{name}_{k}.cool" for k in replicates] for name in (reference, "kr_treated"))
     tested = api.difftad(*sides, balanced_study / "tads.bed")
-    is_planted = read_table(balanced_study / "truth.tsv")["change"] != "none"
+    truth = read_table(balanced_study / "truth.tsv")
+    is_planted = truth["change"] != "none"
+    # A switch of compartment changes the contacts across both ends of its TAD, in the counts too.
+    switches = (
+        (truth["reference_compartment"] != truth["target_compartment"]).rolling(3, 1, center=True).sum()
+    )
+    is_same = ~is_planted & (switches == 0)
     assert set(tested["method"]) == {"counts"} and "holds no raw counts" in tested.notes[0]
-    assert tested["called"][is_planted].mean() > 0.7 and tested["called"][~is_planted].mean() <= 0.05
+    assert tested["called"][is_planted].mean() > 0.7 and tested["called"][is_same].mean() <= 0.02
 
 
 def test_balancing_alone_is_no_change(balanced_study):

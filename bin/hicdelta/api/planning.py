@@ -217,7 +217,7 @@ def _check_values(design: StudyDesign, maps: Mapping[int, ContactMap], problems:
     if normalised:
         design.notes.append(
             f"The maps of {listed([each.name for each in normalised.values()])} hold normalised values, not "
-            "counts, so all maps are compared as balanced. Loops and copy number need raw counts."
+            "counts, so all maps are compared as balanced, and copy number is not measured."
         )
 
 
