@@ -107,9 +107,18 @@ def plain_arrays(counts: sparse.csr_array) -> tuple[Ints, Ints, np.ndarray]:
 
 def coverage_products(total: Floats) -> Floats:
     """The sum of total[i] · total[i + d] for each distance d: how random ligation spreads over diagonals."""
-    size = scipy.fft.next_fast_len(2 * len(total), real=True)
-    spectrum = scipy.fft.rfft(total.astype(float, copy=False), size)
-    products = scipy.fft.irfft(spectrum.real**2 + spectrum.imag**2, size)[: len(total)]
+    spectrum = scipy.fft.rfft(total.astype(float, copy=False), padded_length(len(total)))
+    return products_of(spectrum, len(total))
+
+
+def padded_length(n_bins: int) -> int:
+    """For a Fourier transform that is quick, and in which the chromosome's ends do not meet."""
+    return int(scipy.fft.next_fast_len(2 * n_bins, real=True))
+
+
+def products_of(spectrum: np.ndarray, n_bins: int) -> Floats:
+    """`coverage_products`, from the transform at that length."""
+    products = scipy.fft.irfft(spectrum.real**2 + spectrum.imag**2, padded_length(n_bins))[:n_bins]
     return np.where(products > 1e-9 * products[0], products, 0)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from hicdelta.arrays import Floats
-from hicdelta.contacts.coverage import Coverage, coverage_products
+from hicdelta.contacts.coverage import Coverage, coverage_products, padded_length, products_of
 
 # A bias that neighbouring bins share shows twice in their totals, and one bin's own bias once. With this
 # step, both errors shrink threefold in each round.
@@ -23,12 +23,13 @@ def exposure(library: Coverage) -> Floats:
     total, n = library.total, len(library.total)
     if not total.any():
         return np.zeros(n)
-    size, biases = scipy.fft.next_fast_len(2 * n, real=True), total / total.max()
+    size, biases = padded_length(n), total / total.max()
     for _ in range(ROUNDS):
-        products = coverage_products(biases)
+        spectrum = scipy.fft.rfft(biases, size)
+        products = products_of(spectrum, n)
         decay = np.divide(library.by_distance, products, out=np.zeros(n), where=products > 0)
         decay[0] = 0
-        reach = scipy.fft.irfft(2 * scipy.fft.rfft(decay, size).real * scipy.fft.rfft(biases, size), size)[:n]
+        reach = scipy.fft.irfft(2 * scipy.fft.rfft(decay, size).real * spectrum, size)[:n]
         fitted = biases * reach
         biases = biases * np.divide(total, fitted, out=np.zeros(n), where=fitted > 0) ** STEP
     return coverage_products(biases / biases[total > 0].mean())

@@ -49,7 +49,7 @@ def covered_span(covered: np.ndarray, resolution: int) -> dict[str, int]:
 
 
 def _slopes(library: Coverage, floor: float, spans: Sequence[tuple[int, int]]) -> list[tuple[float, float]]:
-    signal = library.by_distance - np.nan_to_num(floor) * coverage_products(library.total)
+    signal = library.by_distance - (floor * coverage_products(library.total) if np.nan_to_num(floor) else 0)
     sums = np.array([library.by_distance, signal, exposure(library)])
     return [_slope(sums[:, first:stop], np.arange(first, stop)) for first, stop in spans]
 

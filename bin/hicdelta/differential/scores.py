@@ -101,7 +101,8 @@ def stacked(parts: Sequence[Scores], chromosomes: Sequence[str] = ()) -> Scores:
         np.vstack([part.variances for part in parts]),
         stacked(fillers, chromosomes) if fillers else None,
     )
-    return whole.rows(_by_chromosome(whole.features, chromosomes))
+    order = _by_chromosome(whole.features, chromosomes)
+    return whole.rows(order) if (np.diff(order) < 0).any() else whole
 
 
 def combined(parts: Sequence[Scored], chromosomes: Sequence[str]) -> Scored:

@@ -1,5 +1,7 @@
 """A tile's score in a library: log2 of its contacts over those expected if it were folded like the pool."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -17,11 +19,17 @@ BOX = ["start1", "end1", "start2", "end2"]
 USUAL_SDS, USUAL_SHARE = 2, 0.2
 
 
-def tile_scores(tiles: pd.DataFrame, observed: Floats, expected: Floats) -> Scores:
-    """log2 of `observed` over `expected` contacts, both libraries × tiles. NaN where none are expected."""
-    known = np.where(expected > 0, observed + PRIOR, np.nan).T
-    variances = np.maximum(PER_LOG2 / known, np.finfo(STORED).smallest_subnormal)
-    return Scores(tiles, np.log2(known / (expected.T + PRIOR)).astype(STORED), variances.astype(STORED))
+def tile_scores(tiles: pd.DataFrame, observed: Iterable[Floats], expected: Iterable[Floats]) -> Scores:
+    """log2 of `observed` over `expected` contacts. NaN where none are expected.
+
+    Both give each library's tiles in turn, so that only the small, stored numbers are held for all.
+    """
+    values, variances = [], []
+    for found, due in zip(observed, expected, strict=True):
+        known = np.where(due > 0, found + PRIOR, np.nan)
+        values.append(np.log2(known / (due + PRIOR)).astype(STORED))
+        variances.append(np.maximum(PER_LOG2 / known, np.finfo(STORED).smallest_subnormal).astype(STORED))
+    return Scores(tiles, np.transpose(values), np.transpose(variances))
 
 
 def tile_table(

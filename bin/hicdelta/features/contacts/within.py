@@ -40,7 +40,5 @@ def score_within(
     tiles = tile_table(
         chrom, chrom, resolution << level, shape, np.minimum(np.array(box) * resolution, length)
     )
-    observed, expected = (
-        np.array([by_tile(row)[chosen] for row in each]) for each in (cells.observed, cells.expected)
-    )
+    observed, expected = ((by_tile(row)[chosen] for row in each) for each in (cells.observed, cells.expected))
     return tile_scores(tiles, observed, expected)

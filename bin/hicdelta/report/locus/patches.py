@@ -1,5 +1,6 @@
 """The maps around pairs of anchors that no triangle shows: on two chromosomes, or very far apart."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hicdelta.io.maps import ContactMap
+from hicdelta.parallel import parallel_map
 from hicdelta.report import features
 from hicdelta.report.locus import maps, rectangles
 from hicdelta.report.locus.tiles import MOST_BYTES, coded, pixel_sizes
@@ -33,16 +35,17 @@ def patches(run: Run, pairs: pd.DataFrame) -> tuple[dict[str, str], int]:
     pairs = pairs.assign(place=features.places(pairs)).drop_duplicates("place")
     wanted = pairs.head(int(ROOM / (MOST_BYTES * SIDE**2 * len(opened))) if opened else 0)
     sources = list(opened.values())
-    made: dict[str, str] = {}
-
     between = cache(lambda size: rectangles.Between(sources, list(run.plan.chromsizes), size))
     finest = min(pixel_sizes(run, sources).values())
     is_within = wanted["chrom2"].astype(str) == wanted["chrom"]
     sizes = np.where(wanted["end1"] - wanted["start1"] < run.bin_size, finest, run.bin_size)
     sizes[~is_within] = _between_size(sources, wanted[~is_within])
-    for _, rows in wanted.assign(size=sizes, is_within=is_within)[sizes > 0].groupby(
-        ["chrom", "is_within", "size"]
-    ):
+    # Those between chromosomes take longest, and so come first.
+    readings = wanted.assign(size=sizes, is_within=is_within)[sizes > 0].groupby(
+        ["is_within", "chrom", "size"]
+    )
+
+    def of_one_reading(rows: pd.DataFrame) -> dict[str, str]:
         chrom, size = rows["chrom"].iloc[0], int(rows["size"].iloc[0])
         cuts: dict[str, list] = {place: [] for place in rows["place"]}
         blocks: Iterator[tuple[str, rectangles.BalancedBlock]]
@@ -53,7 +56,9 @@ def patches(run: Run, pairs: pd.DataFrame) -> tuple[dict[str, str], int]:
         for other, block in blocks:
             for row in rows[rows["chrom2"] == other].itertuples():
                 cuts[str(row.place)].append(_cut(block, row, size))
-        made |= {place: _packed(list(opened), own) for place, own in cuts.items()}
+        return {place: _packed(list(opened), own) for place, own in cuts.items()}
+
+    made = ChainMap(*parallel_map(of_one_reading, [rows for _, rows in readings], run.threads))
     kept = within_room(((f"patch/{place}", made[place]) for place in wanted["place"] if place in made), ROOM)
     return kept, int((features.is_called(pairs) & ~("patch/" + pairs["place"]).isin(list(kept))).sum())
 
