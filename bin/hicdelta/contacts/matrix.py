@@ -8,6 +8,7 @@ window           dense and symmetric: the square of a run of bins
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -195,36 +196,35 @@ def partners(per_bin: np.ndarray, width: int, fill: float) -> np.ndarray:
     stands past the chromosome's end. The result is a read-only view, and takes no memory of its own.
     """
     padded = np.concatenate([per_bin, np.full(width - 1, fill, per_bin.dtype)])
-    return np.lib.stride_tricks.sliding_window_view(padded, width)
+    view = np.ndarray((len(per_bin), width), padded.dtype, padded, strides=padded.strides * 2)
+    view.flags.writeable = False
+    return view
 
 
 def window(counts: sparse.csr_array, first: int = 0, stop: int | None = None) -> Floats:
     """The dense, symmetric square of the bins from `first` up to `stop`."""
-    first, stop, _ = slice(first, stop).indices(counts.shape[0])
-    n, index = stop - first, counts.indptr[first : stop + 1]
-    own = slice(index[0], index[-1])
-    # Slicing by scipy takes longer than all this. One more column takes the pixels that lie beyond.
-    places = np.repeat(np.arange(n) * (n + 1) - first, index[1:] - index[:-1])
-    places += np.minimum(counts.indices[own], stop)
-    upper = (
-        np.bincount(places, counts.data[own], n * (n + 1)).astype(float, copy=False).reshape(n, n + 1)[:, :n]
-    )
-    return np.where(lower_triangle(n), upper.T, upper)
+    upper = counts[first:stop, first:stop].toarray().astype(np.float64)
+    return upper + np.triu(upper, 1).T
 
 
 def band_window(values: np.ndarray, first: int, stop: int) -> np.ndarray:
     """The symmetric square of the bins from `first` up to `stop`, cut from a band at least that wide."""
+    upper = upper_window(values, first, stop)
+    return np.where(lower_triangle(stop - first), upper.T, upper)
+
+
+def upper_window(values: np.ndarray, first: int, stop: int) -> np.ndarray:
+    """The same on and above the diagonal, and quicker. What lies below it means nothing."""
     n = stop - first
     # Read in rows that are one shorter, the band's row i moves i places to the right.
-    upper = np.ascontiguousarray(values[first:stop, :n]).ravel()
-    upper = np.ndarray((n, n), upper.dtype, upper, strides=((n - 1) * upper.itemsize, upper.itemsize))
-    return np.where(lower_triangle(n), upper.T, upper)
+    rows = np.ascontiguousarray(values[first:stop, :n]).ravel()
+    return np.ndarray((n, n), rows.dtype, rows, strides=((n - 1) * rows.itemsize, rows.itemsize))
 
 
+@lru_cache(maxsize=256)
 def lower_triangle(n: int) -> Bools:
-    """An n × n mask of the pixels on and below the diagonal. It is a view of one row: do not write to it."""
-    row = np.arange(2 * n) < n
-    return np.ndarray((n, n), bool, row, max(n - 1, 0), (-1, 1))
+    """An n × n mask of the pixels on and below the diagonal. It is cached, so do not write to it."""
+    return np.tri(n, dtype=bool)
 
 
 def coarsen(counts: sparse.csr_array, factor: int) -> sparse.csr_array:

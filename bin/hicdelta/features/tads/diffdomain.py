@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.linalg import lapack
 
 from hicdelta.arrays import Bools, Floats, Ints
-from hicdelta.contacts.matrix import Contacts, band_window
+from hicdelta.contacts.matrix import Contacts, band, band_window, partners, run_of_rows, upper_window
 from hicdelta.differential.calls import Criteria, with_calls
 from hicdelta.differential.spans import MAX_BINS, PAST_THE_END, TOO_LONG
 from hicdelta.errors import NotComputable
@@ -15,6 +16,7 @@ from hicdelta.stats.tracy_widom import upper_tail
 MIN_BINS = 10
 MAX_MISSING = 0.5
 ROUNDING = 1e-12  # the spread of the log ratios of proportional maps
+ROWS_AT_ONCE = 2000
 BY_RANK = 2  # how LAPACK's dstebz is told which eigenvalues to find
 COLUMNS = ["bins", "statistic", "log2_medians", "reference_sum", "target_sum", "reason"]
 
@@ -29,21 +31,49 @@ def _span(contacts: Contacts, start: int, end: int) -> tuple[int, int]:
     return first, stop
 
 
-def _normalised(first: Floats, second: Floats) -> tuple[Ints, Floats]:
-    """The kept bins, and log(first / second) on them, standardised by diagonal."""
-    missing = len(first) - np.minimum((first > 0).sum(axis=0), (second > 0).sum(axis=0))
-    kept = np.flatnonzero(missing < MAX_MISSING * len(first))
-    if (n := len(kept)) < MIN_BINS:
-        raise NotComputable(f"under {MIN_BINS} bins with contacts")
-    if n < len(first):
-        first, second = (square.take(kept, axis=0).take(kept, axis=1) for square in (first, second))
+def diagonals_of(tads: pd.DataFrame, resolution: int) -> int:
+    """The number of diagonals that the squares of these TADs take."""
+    return int((tads["end"] // resolution - tads["start"] // resolution).to_numpy().max(initial=0)) + 1
+
+
+class _Triangles:
+    """Cuts TADs of at most `width` bins from a chromosome, each as a square band with 0 past its end."""
+
+    def __init__(self, contacts: Contacts, width: int) -> None:
+        self._counts, self._weights, self._width = contacts.counts, np.nan_to_num(contacts.weights), width
+        self._rows, self._band = range(0), np.zeros((0, width))
+
+    def balanced(self, first: int, stop: int) -> Floats:
+        if first not in self._rows or stop - 1 not in self._rows:
+            self._rows = range(first, first + ROWS_AT_ONCE + self._width)
+            run = run_of_rows(self._counts, self._rows.start, self._rows.stop)
+            shifted = sparse.csr_array((run.data, run.indices - first, run.indptr), run.shape)
+            self._band = band(shifted, self._width, run.dtype)
+        n, weights = stop - first, self._weights[first:stop]
+        return self._band[first - self._rows.start :][:n, :n] * (weights[:, None] * partners(weights, n, 0))
+
+
+def _as_band(square: Floats) -> Floats:
+    """Read in rows that are one longer, a square's row i moves i places to the left."""
+    n = len(square)
     padded = np.zeros((n + 1, 2 * n))
+    padded[:n, :n] = square
+    return padded.ravel()[: n * (2 * n + 1)].reshape(n, -1)[:, :n]
+
+
+def _normalised(first: Floats, second: Floats) -> tuple[Ints, Floats]:
+    """Of a TAD's two bands: the kept bins, and the band of log(first / second) on them, standardised."""
+    n = len(first)
+    missing = n - np.minimum(*(band_window(each > 0, 0, n).sum(axis=0) for each in (first, second)))
+    kept = np.flatnonzero(missing < MAX_MISSING * n)
+    if len(kept) < MIN_BINS:
+        raise NotComputable(f"under {MIN_BINS} bins with contacts")
     with np.errstate(divide="ignore", invalid="ignore"):
-        np.divide(first, second, out=padded[:n, :n], dtype=float)
-    # Read in rows that are one longer, the square's row i moves i places to the left, and it is a band.
-    ratios = padded.ravel()[: n * (2 * n + 1)].reshape(n, -1)[:, :n]
+        ratios = first / second
+    if len(kept) < n:
+        ratios = _as_band(upper_window(ratios, 0, n).take(kept, axis=0).take(kept, axis=1))
     is_known = (ratios > 0) & (ratios < np.inf)
-    return kept, band_window(_standardised(np.log(np.where(is_known, ratios, 1)), is_known), 0, n)
+    return kept, _standardised(np.log(np.where(is_known, ratios, 1)), is_known)
 
 
 def _standardised(logs: Floats, is_known: Bools) -> Floats:
@@ -66,8 +96,13 @@ def statistic(first: Floats, second: Floats) -> tuple[float, int]:
         N^⅔ (λ − 2), where λ is the largest absolute eigenvalue of the normalised difference over √N; and N,
         the number of bins that were kept.
     """
-    _, normalised = _normalised(first, second)
-    n, (_, diagonal, beside, _, _) = len(normalised), lapack.dsytrd(normalised.T, lower=True)
+    return _statistic(_as_band(first), _as_band(second))
+
+
+def _statistic(first: Floats, second: Floats) -> tuple[float, int]:
+    kept, normalised = _normalised(first, second)
+    n = len(kept)
+    _, diagonal, beside, _, _ = lapack.dsytrd(upper_window(normalised, 0, n).T, lower=True)
     # Of the similar tridiagonal matrix, only the first and the last eigenvalue are searched for.
     ends = (lapack.dstebz(diagonal, beside, BY_RANK, 0, 0, rank, rank, 0, "E")[1][0] for rank in (1, n))
     return n ** (2 / 3) * (max(map(abs, ends)) / n**0.5 - 2), n
@@ -80,11 +115,17 @@ def difference(reference: Contacts, target: Contacts, start: int, end: int) -> t
     """
     first, stop = _span(reference, start, end)
     kept, normalised = _normalised(
-        target.balanced_window(first, stop), reference.balanced_window(first, stop)
+        *(_as_band(each.balanced_window(first, stop)) for each in (target, reference))
     )
     values = np.full((stop - first, stop - first), np.nan)
-    values[np.ix_(kept, kept)] = normalised
+    values[np.ix_(kept, kept)] = band_window(normalised, 0, len(kept))
     return first, values
+
+
+def _filled(triangle: Floats) -> Floats:
+    """The values above 0 of a band's whole square, where each pixel off the diagonal stands twice."""
+    apart = triangle[:, 1:][triangle[:, 1:] > 0]
+    return np.concatenate([triangle[triangle[:, 0] > 0, 0], apart, apart])
 
 
 def _median(values: Floats) -> float:
@@ -100,13 +141,16 @@ def _median(values: Floats) -> float:
 def measure(reference: Contacts, target: Contacts, tads: pd.DataFrame) -> pd.DataFrame:
     """One chromosome's `tads`, with `COLUMNS` added: the statistic, and what `finish` needs for an effect."""
 
+    width = min(diagonals_of(tads, reference.resolution), MAX_BINS)
+    maps = [_Triangles(each, width) for each in (reference, target)]
+
     def row(start: int, end: int) -> dict[str, object]:
         try:
-            squares = [each.balanced_window(*_span(reference, start, end)) for each in (reference, target)]
-            theta, bins = statistic(*squares)
+            bands = [each.balanced(*_span(reference, start, end)) for each in maps]
+            theta, bins = _statistic(*bands)
         except NotComputable as error:
             return {"reason": str(error)}
-        before, after = (square[square > 0] for square in squares)
+        before, after = map(_filled, bands)
         values = bins, theta, np.log2(_median(after) / _median(before)), before.sum(), after.sum()
         return dict(zip(COLUMNS, values, strict=False))
 

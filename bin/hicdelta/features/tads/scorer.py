@@ -38,7 +38,7 @@ class TadScorer(Scorer):
 
         def measure(group: tuple[str, pd.DataFrame]) -> pd.DataFrame:
             chrom, tads = group
-            diagonals = int((tads["end"] // job.size - tads["start"] // job.size).max()) + 1
+            diagonals = diffdomain.diagonals_of(tads, job.size)
             reference, target = (
                 merged([job.maps[index] for index in side], chrom, job.size)
                 if side[1:]
