@@ -80,7 +80,7 @@ def _run_job(index: int) -> Any:
 def thread_stream(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     """For results too large to send between processes. No more than `threads` of them exist at once."""
     pieces = list(items)
-    return with_progress(_streamed(work, pieces, threads), len(pieces))
+    return with_progress(_streamed(work, pieces, threads) if threads > 1 else map(work, pieces), len(pieces))
 
 
 def _streamed(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:

@@ -38,7 +38,7 @@ process CHECK {
     def options = [[annotations].flatten(), roles].transpose().collect { path, role -> "--${role[0]} ${labelOf(role[1])}${path}" }.join(' ')
     """
     mkdir staged; ${links}
-    TMPDIR=\$PWD hicdelta-check ${sheet} ${options} --staged staged ${run_args} ${args} --outdir ${prefix} \\
+    TMPDIR=\$PWD hicdelta-check ${sheet} ${options} --staged staged --threads ${task.cpus} ${run_args} ${args} --outdir ${prefix} \\
         2> stderr.txt || { status=\$?; cat stderr.txt >&2; [ \$status = 2 ] || exit \$status; mv stderr.txt ${prefix}.problems.txt; }
     echo "'${task.process}': {hicdelta: '\$(hicdelta-check --version)'}" > versions.yml
     """
@@ -51,7 +51,7 @@ process CHECK {
     def options = [[annotations].flatten(), roles].transpose().collect { path, role -> "--${role[0]} ${labelOf(role[1])}${path}" }.join(' ')
     """
     mkdir staged; ${links}
-    TMPDIR=\$PWD hicdelta-check ${sheet} ${options} --staged staged ${run_args} ${args} --outdir ${prefix} \\
+    TMPDIR=\$PWD hicdelta-check ${sheet} ${options} --staged staged --threads ${task.cpus} ${run_args} ${args} --outdir ${prefix} \\
         2> stderr.txt || { status=\$?; cat stderr.txt >&2; [ \$status = 2 ] || exit \$status; mv stderr.txt ${prefix}.problems.txt; }
     echo "'${task.process}': {hicdelta: '\$(hicdelta-check --version)'}" > versions.yml
     """

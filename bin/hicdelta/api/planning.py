@@ -63,6 +63,7 @@ def make_plan(
     chromosomes: str | None,
     staged: Path | None,
     skip_loops: bool,
+    threads: int,
 ) -> tuple[Plan, pd.DataFrame, pd.DataFrame | None]:
     """The plan, a table of the samples, and the binned signal that tells A from B, if one does.
 
@@ -86,7 +87,7 @@ def make_plan(
         cautions.append(f"These rows of the sheet start with # and were skipped: {listed(skipped)}.")
 
     locator, files = Locator(path, staged), entries(sheet)
-    by_row = open_sheet_maps(files, sheet["condition"].to_dict(), locator, problems)
+    by_row = open_sheet_maps(files, sheet["condition"].to_dict(), locator, problems, threads)
     maps = _maps_of_samples(design, rows_of_samples(sheet), by_row, locator, problems)
     notes += [locator.as_written(note, files) for each in maps.values() for note in each.notes]
     _check_values(design, maps, problems)

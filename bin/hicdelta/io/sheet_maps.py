@@ -9,6 +9,7 @@ from hicdelta.errors import InputError
 from hicdelta.io.maps import ContactMap, open_map
 from hicdelta.io.maps.copies import CopyFinder
 from hicdelta.io.sheet import Entry
+from hicdelta.parallel import thread_stream
 from hicdelta.planning.problems import Problems
 
 
@@ -49,15 +50,17 @@ def _any_of(paths: Iterable[str]) -> str:
 
 
 def open_sheet_maps(
-    entries: list[Entry], conditions: Mapping[int, str], locator: Locator, problems: Problems
+    entries: list[Entry], conditions: Mapping[int, str], locator: Locator, problems: Problems, threads: int
 ) -> dict[int, ContactMap]:
     """By row, as are the `conditions`. A row with a problem is left out."""
     maps: dict[int, ContactMap] = {}
     opened: list[Entry] = []
     finder = CopyFinder()
-    for entry in entries:
+    readings = thread_stream(lambda entry: _map_or_fault(entry, locator), entries, threads)
+    for entry, contact_map in zip(entries, readings, strict=True):
         with problems.noting(f"{locator.sheet}, row {entry.row}, column matrix"):
-            contact_map = _open(entry, locator)
+            if isinstance(contact_map, InputError):
+                raise contact_map
             for other in opened:
                 as_replicate = conditions[entry.row] == conditions[other.row]
                 if finder.is_copy(maps[other.row], contact_map, as_replicate=as_replicate):
@@ -68,6 +71,14 @@ def open_sheet_maps(
             maps[entry.row] = contact_map
             opened.append(entry)
     return maps
+
+
+def _map_or_fault(entry: Entry, locator: Locator) -> ContactMap | InputError:
+    """The other maps are read whatever is wrong with one."""
+    try:
+        return _open(entry, locator)
+    except InputError as fault:
+        return fault
 
 
 def _open(entry: Entry, locator: Locator) -> ContactMap:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from hicdelta.api.annotations import Annotations
-from hicdelta.api.arguments import Chromosomes, File, Length, base_pairs, with_commas
+from hicdelta.api.arguments import Chromosomes, File, Length, Threads, base_pairs, with_commas
 from hicdelta.api.named import Named, by_name
 from hicdelta.api.planning import make_plan
 from hicdelta.api.step import TableResult, step
@@ -72,6 +72,7 @@ def check(
     structure_resolution: Length | None = None,
     chromosomes: Chromosomes = None,
     staged: File | None = None,
+    threads: Threads = 1,
 ) -> CheckedSheet:
     """Check a sample sheet and its files, tell all problems at once, and write the plan of a run.
 
@@ -106,6 +107,7 @@ def check(
         scc_resolution: The bin size for the replicates' correlation.
         structure_resolution: The bin size for 3D models.
         staged: For workflows: a folder with row R's files as R.map and R.bins.
+        threads: How many maps to read at once. It helps with pairs and other text.
     """
     intervals = {"tads": tads, "genes": genes, "svs": svs, "loops": loops, "ctcf": ctcf, "baits": baits}
     peak_files, signals, tables = (
@@ -133,6 +135,7 @@ def check(
         with_commas(chromosomes),
         _path(staged),
         skip_loops,
+        threads,
     )
     return CheckedSheet(
         table,
