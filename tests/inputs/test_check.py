@@ -125,9 +125,10 @@ def test_one_sample_and_coarse_and_normalised_maps(check):
         ("x,ko,a,b.cool", "row 6: 4 cells stand under 3 headings"),
     ],
 )
-def test_each_fault_gives_one_message(row, message, check, tmp_path):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_each_fault_gives_one_message(row, message, threads, check, tmp_path):
     with pytest.raises(InputError, match=message) as caught:
-        check(f"{GOOD}{row}\n")
+        check(f"{GOOD}{row}\n", "--threads", threads)
     assert "\n" not in str(caught.value)
     assert not (tmp_path / "out").exists()
 

@@ -10,6 +10,7 @@ from benchmarks.loop_maps import TRAPS, in_memory, matches
 from hicdelta import api
 from hicdelta.contacts.coverage import coverage
 from hicdelta.contacts.matrix import coarsen
+from hicdelta.io.maps import shortcuts
 from hicdelta.loops import sizes
 from hicdelta.loops.background import coarser, whole_background
 from hicdelta.loops.dots import Dots
@@ -163,3 +164,16 @@ def test_deep_micro_c_shows_loops_of_a_few_kb_also_after_prepare_and_in_the_plan
     assert len(found) == len(pixels) and matches(loop_maps.as_bedpe(pixels, size=200), found, 400).all()
     (tmp_path / "samples.csv").write_text("sample,condition,matrix\ndeep,a,deep.cool\n")
     assert api.check(tmp_path / "samples.csv").plan.resolutions.loops <= 400
+
+
+@pytest.mark.parametrize("max_distance", ["3Mb", "5Mb"])  # within the stored band, and beyond it
+def test_a_stored_band_gives_the_same_loops(planted, max_distance, tmp_path, monkeypatch):
+    factor = loop_maps.dots(planted.bins, planted.pixels, 5)
+    source = in_memory(planted.scene.draw(20_000, np.random.default_rng(0), factor))
+    monkeypatch.setattr(shortcuts, "FEWEST_PIXELS", 1)
+    api.prepare(source, resolution="10kb").write(tmp_path / "a.mcool")
+    whole = api.loops(source, resolution=[10_000, 20_000], max_distance=max_distance)
+    assert len(whole) > 10
+    assert whole.equals(
+        api.loops(tmp_path / "a.mcool", resolution=[10_000, 20_000], max_distance=max_distance)
+    )

@@ -41,7 +41,8 @@ class _Triangles:
 
     def __init__(self, contacts: Contacts, width: int) -> None:
         self._counts, self._weights, self._width = contacts.counts, np.nan_to_num(contacts.weights), width
-        self._rows, self._band = range(0), np.zeros((0, width))
+        self._rows = range(0)  # those of the chromosome that are at hand
+        self._band: Floats = np.zeros((0, width))
 
     def balanced(self, first: int, stop: int) -> Floats:
         if first not in self._rows or stop - 1 not in self._rows:
@@ -69,7 +70,7 @@ def _normalised(first: Floats, second: Floats) -> tuple[Ints, Floats]:
     if len(kept) < MIN_BINS:
         raise NotComputable(f"under {MIN_BINS} bins with contacts")
     with np.errstate(divide="ignore", invalid="ignore"):
-        ratios = first / second
+        ratios: Floats = first / second
     if len(kept) < n:
         ratios = _as_band(upper_window(ratios, 0, n).take(kept, axis=0).take(kept, axis=1))
     is_known = (ratios > 0) & (ratios < np.inf)
