@@ -108,7 +108,10 @@ def _overview() -> "typer.Typer":
     def overview(
         context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")
     ) -> None:
-        """Compare Hi-C maps. `hicdelta run` does everything; each other step also works alone."""
+        """Compare Hi-C maps. `hicdelta run` does everything; each other step also works alone.
+
+        To start Python once for several steps, put --then before each further one.
+        """
         typer.echo(__version__ if version else context.get_help())
 
     from hicdelta.tools.run import run

@@ -25,12 +25,13 @@ process AGREEMENT {
     def args = task.ext.args ?: ''
     def run_args = task.ext.run_args ?: ''
     prefix = task.ext.prefix ?: meta.id
-    def common = "${maps} --threads ${task.cpus} --outdir ${prefix}"
+    def common = "${maps} --threads ${task.cpus}"
     def conditions_options = conditions.collect { name -> "--condition=${quoted(name)}" }.join(' ')
-    def scc = [maps].flatten().size() > 1 ? "--then scc ${common} ${conditions_options} ${task.ext.run_args3 ?: ''} ${task.ext.args3 ?: ''}" : ''
+    def scc = "--then scc ${common} ${conditions_options} ${task.ext.run_args3 ?: ''} ${task.ext.args3 ?: ''}"
     """
-    hicdelta-quality ${common} ${run_args} ${args} \\
-        --then stationary ${common} ${task.ext.run_args2 ?: ''} ${task.ext.args2 ?: ''} ${scc}
+    hicdelta-quality ${common} ${run_args} ${args} --outdir ${prefix} \\
+        --then stationary ${common} ${task.ext.run_args2 ?: ''} ${task.ext.args2 ?: ''} --outdir ${prefix} \\
+        ${[maps].flatten().size() > 1 ? "${scc} --outdir ${prefix}" : ''}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-quality --version)'}" > versions.yml
     """
 

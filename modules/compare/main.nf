@@ -29,12 +29,12 @@ process COMPARE {
     def targets_options = targets.collect { name -> "--target=${quoted(name)}" }.join(' ')
     def conditions_options = conditions.collect { name -> "--condition=${quoted(name)}" }.join(' ')
     def samples_option = samples ? "--samples ${samples}" : ''
-    def typed = "-o ${prefix}/typed/tads.tsv --bed ${prefix}/typed/changed.bed --regions ${prefix}/typed/regions.tsv"
     def lists = matched ? "--reference-tads ${matched[0]} --target-tads ${matched[1]} --matched" : ''
-    def subtypes = lists ? "--then subtypes ${prefix}/tads.tsv ${lists} ${task.ext.run_args2 ?: ''} ${task.ext.args2 ?: ''} ${typed}" : ''
+    def subtypes = "--then subtypes ${lists} ${task.ext.run_args2 ?: ''} ${task.ext.args2 ?: ''}"
     """
     hicdelta-compare ${scores} ${references_options} ${targets_options} ${conditions_options} ${samples_option} \\
-        ${run_args} ${args} --outdir ${prefix} ${subtypes}
+        ${run_args} ${args} --outdir ${prefix} \\
+        ${matched ? "${subtypes} ${prefix}/tads.tsv -o ${prefix}/typed/tads.tsv --bed ${prefix}/typed/changed.bed --regions ${prefix}/typed/regions.tsv" : ''}
     echo "'${task.process}': {hicdelta: '\$(hicdelta-compare --version)'}" > versions.yml
     """
 

@@ -67,6 +67,7 @@ def options_of(step):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_commands_have_the_options_that_the_pages_give_them(page):
     text = text_of(page).replace("\\\n", "").replace("nextflow run", "hicdelta run")
+    text = text.replace(" --then ", "\nhicdelta ")
     for step, rest in re.findall(r"(?:^|`)hicdelta ([a-z]+) ([^`\n]*)", text, re.M):
         if given := set(re.findall(r"(?<= )--[\w-]+", " " + rest)) - {"--help"}:
             assert given <= options_of(step), f"hicdelta {step} {rest}"
