@@ -84,6 +84,16 @@ def test_products_and_coarsening_equal_dense_arithmetic_compiled_or_not(seed, n,
 
 
 @slow_at_first
+@given(seeds, st.sampled_from([0.01, 0.5]), st.sampled_from(["f4", "f8"]))
+def test_coarsening_gives_the_same_bits_whatever_was_loaded_before(seed, density, dtype):
+    values, found = sparse.random_array((200, 200), density=density, dtype=dtype, rng=seed).tocsr(), []
+    for is_loaded in (False, True):
+        with mock.patch.object(matrix, "_are_kernels_loaded", return_value=is_loaded):
+            found.append(matrix.coarsen(values, 3).toarray())
+    assert found[0].tobytes() == found[1].tobytes()
+
+
+@slow_at_first
 @given(seeds, st.integers(1, 5), st.booleans())
 def test_patches_hold_the_pixels_around_their_corners(seed, reach, is_within):
     rng, sizes = np.random.default_rng(seed), (30, 30 if is_within else 17)

@@ -12,7 +12,7 @@ import pytest
 
 from hicdelta import api
 from hicdelta.cli import steps
-from tests.pipeline.driver import launch, run_foreign, write_sheet
+from tests.pipeline.driver import STRICT, launch, run_foreign, write_sheet
 
 UV = Path(sys.executable).with_name("uv")
 
@@ -72,6 +72,23 @@ def test_run_refuses_what_mavens_nextflow_cannot_do(command, tmp_path, option):
     done = command("run", "--input", "x", option, env={"PATH": str(tmp_path)})
     assert done.returncode == 2
     assert f"{option} needs a part of Nextflow" in done.stderr
+
+
+@pytest.mark.parametrize("classes", ["", "some"])
+def test_java_is_asked_once_for_its_classes_and_gets_them_if_it_gave_any(command, tmp_path, classes):
+    (tmp_path / f"hicdelta/nextflow-{STRICT}").mkdir(parents=True)
+    (tmp_path / "java").write_text(
+        f"""#!/bin/sh
+        for word; do case $word in -XX:ArchiveClassesAtExit=*)
+            echo >> {tmp_path}/asked; printf '{classes}' > "${{word#*=}}";; esac; done
+        echo "$@"
+        """
+    )
+    (tmp_path / "java").chmod(0o755)
+    for _ in range(2):
+        done = command("run", "--input", "x", env={"PATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)})
+        assert done.returncode == 0 and ("-XX:SharedArchiveFile=" in done.stdout) == bool(classes)
+    assert (tmp_path / "asked").read_text() == "\n"
 
 
 def test_run_prefers_the_users_nextflow_and_passes_everything_on(command, tmp_path):

@@ -285,6 +285,7 @@ def gathered(counts: sparse.csr_array, factor: int, column_of: Ints, width: int)
 
 
 def _are_kernels_loaded() -> bool:
+    """Then they pay for a matrix of any size. They add in the same order, and so give the same bits."""
     return "hicdelta.contacts.sparse_kernels" in sys.modules
 
 

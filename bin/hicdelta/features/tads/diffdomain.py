@@ -141,7 +141,6 @@ def _median(values: Floats) -> float:
 
 def measure(reference: Contacts, target: Contacts, tads: pd.DataFrame) -> pd.DataFrame:
     """One chromosome's `tads`, with `COLUMNS` added: the statistic, and what `finish` needs for an effect."""
-
     width = min(diagonals_of(tads, reference.resolution), MAX_BINS)
     maps = [_Triangles(each, width) for each in (reference, target)]
 
