@@ -73,11 +73,10 @@ def wanted_boundaries(source: TableSource, inputs: Inputs, size: int, with_other
 
 def found_boundaries(inputs: Inputs, size: int, threads: int) -> pd.DataFrame:
     """Those of all maps pooled."""
-    holds_counts = all(each.holds_counts for each in inputs.maps)
 
     def find(chrom: str) -> pd.DataFrame:
         libraries = (read_without_spikes(each, chrom, size) for each in inputs.maps)
-        return consensus_boundaries(Pool(pooled(libraries, holds_counts)))
+        return consensus_boundaries(Pool(pooled(libraries, inputs.hold_counts)))
 
     return pd.concat(parallel_map(find, inputs.chromosomes, threads), ignore_index=True)
 

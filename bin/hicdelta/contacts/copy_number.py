@@ -142,9 +142,8 @@ def _step_sizes(library: Coverage, other: Coverage, bins: Ints, window: int, lon
         gap = np.maximum(after.min(axis=0) - before.max(axis=0), before.min(axis=0) - after.max(axis=0))
         least = max(LEAST_STEP, LEAST_Z * _noise(own, window) / np.sqrt(len(before)))
         found = (abs(own_jump) >= least) & (gap >= abs(own_jump) / 2)  # or a few changed TADs would do
-        found = scipy.ndimage.binary_opening(
-            found, np.ones(window // 2)
-        )  # medians jump all around a true step
+        # Medians jump all around a true step.
+        found = scipy.ndimage.binary_opening(found, np.ones(window // 2))
         sizes = np.maximum(sizes, _peaks(found, np.sign(own_jump), own, window))
     return sizes
 

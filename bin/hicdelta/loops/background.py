@@ -43,12 +43,8 @@ class Background:
         decay = scipy.fft.rfft(self.decay, length)
 
         def sums(own: Floats, partners: Floats) -> Floats:
-            return (
-                own
-                * scipy.fft.irfft(scipy.fft.rfft(partners, length) * [decay.conj(), decay], length)[
-                    :, : len(own)
-                ]
-            )
+            spectra = scipy.fft.rfft(partners, length) * [decay.conj(), decay]
+            return own * scipy.fft.irfft(spectra, length)[:, : len(own)]
 
         if self.catch is None:
             return sums(self.bias, self.bias)

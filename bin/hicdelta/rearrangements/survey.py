@@ -93,15 +93,15 @@ def _pieces(corners: Ints, at_once: int = CORNERS_AT_ONCE) -> list[Ints]:
     return np.array_split(corners, len(corners) // at_once + 1)
 
 
-def _sums(block: Block, corners: Ints) -> Floats:
-    return window_sums(block.patches(corners, REACH, layers=2)) * (
-        clear_sides(block, corners)[:, None, None] >= WINDOWS
-    )
+def _sums(block: Block, corners: Ints, patches: Floats | None = None) -> Floats:
+    """Give the corners' `patches` where they have been cut already."""
+    patches = block.patches(corners, REACH, layers=2) if patches is None else patches[:2]
+    return window_sums(patches) * (clear_sides(block, corners)[:, None, None] >= WINDOWS)
 
 
-def _best_z(block: Block, corners: Ints) -> Floats:
+def _best_z(block: Block, corners: Ints, patches: Floats | None = None) -> Floats:
     """The most that each corner's z can be: at the least σ."""
-    edges = edges_of(*_sums(block, corners))
+    edges = edges_of(*_sums(block, corners, patches))
     return edges.z(least_spreads(block, corners)[:, None]).max(axis=1)
 
 
@@ -148,7 +148,7 @@ def _shaped(block: Block, corners: Ints) -> Ints:
         square["is_broad"] |= _is_near(block, own)  # there TADs make the background too uneven to tell
         is_square = np.all(list(square.values()), axis=0)
         # A short piece that was moved far makes a stripe. So do small compartments, but faintly.
-        is_stripe = _best_z(block, own) >= STRIPE_Z if side == REACH else np.zeros(len(own), bool)
+        is_stripe = _best_z(block, own, patches) >= STRIPE_Z if side == REACH else np.zeros(len(own), bool)
         if is_stripe.any():
             checks = [shape_checks(patches, *sides) for sides in ((side, LEAST_BINS), (LEAST_BINS, side))]
             is_stripe &= np.any([np.all(list(each.values()), axis=0) for each in checks], axis=0)

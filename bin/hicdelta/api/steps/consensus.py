@@ -78,7 +78,6 @@ def consensus(
     pooled_maps = map_list(maps)
     inputs, count = open_inputs(pooled_maps + map_list(beside), chromosomes), len(pooled_maps)
     size = base_pairs(resolution) or inputs.tad_resolution()
-    holds_counts = all(each.holds_counts for each in inputs.maps)
     names = inputs.names if matched else []
 
     def call(chrom: str) -> list[pd.DataFrame]:
@@ -87,7 +86,7 @@ def consensus(
         def conditions() -> Iterator[Contacts]:
             return chain(kept, (read_without_spikes(each, chrom, size) for each in inputs.maps[MAPS_KEPT:]))
 
-        pool = Pool(pooled(islice(conditions(), count), holds_counts))
+        pool = Pool(pooled(islice(conditions(), count), inputs.hold_counts))
         if size > COARSEST_TAD_BIN:
             lists = [NO_SPANS] * (1 + len(names))
         else:

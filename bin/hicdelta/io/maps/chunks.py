@@ -143,7 +143,7 @@ class PixelWriter:
         step = max(n * PIXELS_JOINED // max(pixels, 1), 1) if blocks[1:] else n
         for first in range(0, n, step):
             parts = [run_of_rows(block, first, first + step) for block in blocks]
-            run = sparse.hstack(parts, format="csr") if blocks[1:] else blocks[0]
+            run = sparse.hstack(parts, format="csr") if parts[1:] else parts[0]
             if self._rows:
                 self._rows.append(rows_of(run) + (first_bin + first))
             self._columns.append(run.indices + first_bin)
